@@ -1,0 +1,20 @@
+"""The errors that a user can mend. The command line prints them as one line."""
+
+from importlib.util import find_spec
+
+
+class AspectraError(ValueError):
+    """Input that Aspectra cannot use. The message names the value and what was expected."""
+
+
+class MissingExtraError(AspectraError, ImportError):
+    """A feature's optional libraries are not installed."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Raise `MissingExtraError`, with the install command, unless all of `modules` are installed."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise MissingExtraError(
+            f'This needs {", ".join(missing)}. In your clone of Aspectra, run: pip install ".[{extra}]"'
+        )
