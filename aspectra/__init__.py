@@ -1,1 +1,33 @@
-"""Aspectra."""
+"""Aspectra: what customer reviews praise and complain about.
+
+Importing it registers the models and the pipeline task with transformers, whether that is imported before or after.
+It imports neither transformers nor PyTorch by itself.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from aspectra.errors import AspectraError
+from aspectra.registration import register_on_import
+
+if TYPE_CHECKING:
+    from aspectra.inference import TripletExtractor
+    from aspectra.modeling.rli.configuration import RliConfig
+    from aspectra.modeling.rli.modeling import RliForTripletExtraction
+
+__all__ = ["AspectraError", "RliConfig", "RliForTripletExtraction", "TripletExtractor"]
+
+_HOMES = {
+    "RliConfig": "aspectra.modeling.rli.configuration",
+    "RliForTripletExtraction": "aspectra.modeling.rli.modeling",
+    "TripletExtractor": "aspectra.inference",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+register_on_import()

@@ -7,6 +7,10 @@ class AspectraError(ValueError):
     """Input that Aspectra cannot use. The message names the value and what was expected."""
 
 
+class NotTextError(AspectraError, TypeError):
+    """Something other than a string was given as a text."""
+
+
 class MissingExtraError(AspectraError, ImportError):
     """A feature's optional libraries are not installed."""
 

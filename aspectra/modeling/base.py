@@ -1,0 +1,95 @@
+"""What every model shares: a backbone, and loading that never leaves a weight random."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError
+from torch import nn
+from transformers import AutoModel, PreTrainedModel
+from transformers.utils import logging
+
+from aspectra.errors import AspectraError
+from aspectra.modeling import int8
+from aspectra.schema import check_format_version
+
+
+@contextmanager
+def no_progress_bars() -> Iterator[None]:
+    """Hide transformers' bars for loading and saving, which take a moment at our sizes."""
+    previous = logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **{**kwargs, "disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_tqdm_hook(previous)
+
+
+class AspectraModel(PreTrainedModel):
+    """A pretrained encoder, `self.backbone`, under heads of our own."""
+
+    backbone: PreTrainedModel
+    accepts_loss_kwargs = False
+    supports_gradient_checkpointing = True
+    _supports_sdpa = True
+
+    @classmethod
+    def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:
+        """An untrained model on a pretrained encoder. `settings` are fields of the model's config."""
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()  # The encoder's own head and pooler are left out on purpose.
+        try:
+            with no_progress_bars():
+                backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, output_loading_info=True)
+        finally:
+            logging.set_verbosity(verbosity)
+        _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
+        backbone.config.name_or_path = ""
+        model = cls(cls.config_class(backbone_config=backbone.config, **settings))
+        weights = backbone.state_dict()
+        model.backbone.load_state_dict({name: weights[name] for name in model.backbone.state_dict()})
+        return model
+
+    @classmethod
+    def from_pretrained(cls, name_or_path: str | Path, *args: Any, **kwargs: Any) -> Any:
+        """As in transformers, but int8 weights become floats, and a missing weight is an error."""
+        wants_info = kwargs.pop("output_loading_info", False)
+        try:
+            with no_progress_bars():
+                model, info = super().from_pretrained(name_or_path, *args, output_loading_info=True, **kwargs)
+        except SafetensorError as error:
+            raise AspectraError(f"The weights in {name_or_path} are damaged: {error}") from error
+        check_format_version(model.config.format_version, name_or_path)
+        _refuse_missing(name_or_path, info["missing_keys"])
+        if model.config.int8_weights:
+            int8.apply_scales(model)
+            model.config.int8_weights = False
+        return (model, info) if wants_info else model
+
+    def save_pretrained(self, folder: str | Path, *args: Any, int8_weights: bool = False, **kwargs: Any) -> None:
+        """As in transformers. With `int8_weights` the file is a quarter of the size, and the weights are rounded."""
+        if int8_weights:
+            kwargs["state_dict"] = int8.int8_state_dict(self)
+        self.config.int8_weights = int8_weights
+        try:
+            with no_progress_bars():
+                super().save_pretrained(folder, *args, **kwargs)
+        finally:
+            self.config.int8_weights = False
+
+    def post_init(self) -> None:
+        if self.config.int8_weights:
+            int8.expect_scales(self)
+        super().post_init()
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.backbone.get_input_embeddings()
+
+    def set_input_embeddings(self, embeddings: nn.Module) -> None:
+        self.backbone.set_input_embeddings(embeddings)
+
+
+def _refuse_missing(name_or_path: str | Path, missing: list[str]) -> None:
+    if missing:
+        raise AspectraError(f"{name_or_path} lacks {len(missing)} weights, such as {min(missing)}.")

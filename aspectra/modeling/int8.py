@@ -1,0 +1,44 @@
+"""Matrices as int8 with a scale for each row: the bundled weights and the ONNX graph hold the same numbers."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+
+SCALE_SUFFIX = "_scale"
+_SMALLEST_MATRIX = 2**14  # A smaller one saves too little to be worth its rounding error.
+
+
+def large_matrices(model: nn.Module) -> Iterator[tuple[nn.Module, str, str]]:
+    """Each matrix that is worth quantising: its module, its name there, and its name in the state dict."""
+    for name, tensor in model.state_dict().items():
+        if tensor.ndim == 2 and tensor.is_floating_point() and tensor.numel() >= _SMALLEST_MATRIX:
+            path, _, attribute = name.rpartition(".")
+            yield model.get_submodule(path), attribute, name
+
+
+def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """[rows, columns] to int8 values and scales [rows]. Quantising the product again gives the same values."""
+    matrix = matrix.detach().float()
+    scale = matrix.abs().amax(1).clamp(min=1e-12) / 127
+    return (matrix / scale.unsqueeze(1)).round().to(torch.int8), scale
+
+
+def int8_state_dict(model: nn.Module) -> dict[str, Tensor]:
+    state = model.state_dict()
+    for _, _, name in large_matrices(model):
+        state[name], state[name + SCALE_SUFFIX] = quantize(state[name])
+    return state
+
+
+def expect_scales(model: nn.Module) -> None:
+    """Make room for the scales, so that the stock loader reads them. It reads the int8 values as floats."""
+    for module, attribute, _ in large_matrices(model):
+        module.register_buffer(attribute + SCALE_SUFFIX, torch.ones(len(getattr(module, attribute))))
+
+
+@torch.no_grad()
+def apply_scales(model: nn.Module) -> None:
+    for module, attribute, _ in large_matrices(model):
+        getattr(module, attribute).mul_(getattr(module, attribute + SCALE_SUFFIX).unsqueeze(1))
+        delattr(module, attribute + SCALE_SUFFIX)

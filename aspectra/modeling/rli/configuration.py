@@ -1,0 +1,57 @@
+"""RLI's settings."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+from aspectra.schema import FORMAT_VERSION
+
+
+class RliConfig(PreTrainedConfig):
+    """Configuration of `RliForTripletExtraction`.
+
+    Args:
+        backbone_config: The encoder's own configuration.
+        max_tokens: The size of a window. A longer sentence is read in overlapping windows.
+        max_span_width: The most words in an aspect or an opinion.
+        candidate_ratio: The paper's K, as a share of the sentence's words.
+        max_candidates: The most aspects, and the most opinions, to pair in one window.
+        min_span_score: At inference, a span that the detector scores lower is not paired.
+        head_size: The hidden size of the detector and of the classifier.
+        key_size: The size that a pair's representation is projected to, and so of the store's keys.
+        pair_features: Add each span's mean, the distance and the words between the two, and their product.
+        num_neighbors: The paper's L. With 0 there is no retrieval: the paper's Base.
+        interpolate_labels: False is the paper's "w/o sentiment".
+        train_retriever: False is the paper's "w/o joint".
+        extraction_loss_weight: The α of Eq. 8.
+        head_dropout: Dropout in the heads.
+        threshold: The lowest score that the pipeline keeps by default.
+        store_size: The number of triplets in the store. Training sets it.
+        int8_weights: Whether the weights file holds int8 matrices. They load as float32.
+        format_version: The version of the checkpoint format.
+    """
+
+    model_type = "rli"
+    sub_configs_defaults: ClassVar[dict[str, Any]] = {
+        "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
+    }
+
+    backbone_config: PreTrainedConfig | dict | None = None
+    max_tokens: int = 128
+    max_span_width: int = 8
+    candidate_ratio: float = 0.5
+    max_candidates: int = 16
+    min_span_score: float = 0.02
+    head_size: int = 256
+    key_size: int = 256
+    pair_features: bool = True
+    num_neighbors: int = 5
+    interpolate_labels: bool = True
+    train_retriever: bool = True
+    extraction_loss_weight: float = 1.0
+    head_dropout: float = 0.2
+    threshold: float = 0.5
+    store_size: int = 0
+    int8_weights: bool = False
+    format_version: int = FORMAT_VERSION

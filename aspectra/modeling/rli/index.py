@@ -1,0 +1,37 @@
+"""The FAISS index that serves the store in training."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from aspectra.errors import require_extra
+
+
+class StoreIndex:
+    """Exact inner-product search over `keys` [store, size], whose sentences are named by `sources` [store]."""
+
+    def __init__(self, keys: Tensor, sources: Tensor) -> None:
+        require_extra("train", "faiss")
+        import faiss
+
+        self.sources = sources.to(keys.device)
+        self.index = faiss.IndexFlatIP(keys.shape[1])
+        if keys.is_cuda and faiss.get_num_gpus():
+            self._resources = faiss.StandardGpuResources()
+            self.index = faiss.index_cpu_to_gpu(self._resources, keys.device.index, self.index)
+        self.index.add(_to_faiss(keys))
+
+    def search(self, queries: Tensor, count: int, rows: Tensor, sources: Tensor) -> Tensor:
+        """The best `count` entries [queries, count] for each query, -1 where there are too few.
+
+        Query i comes from the sentences `sources[rows[i]]`, and gets none of their entries: they hold its answer.
+        """
+        own = (self.sources[None, :, None] == sources[:, None, :]).any(-1)
+        found = self.index.search(_to_faiss(queries), count + int(own.sum(1).max()))[1]
+        found = torch.from_numpy(found).to(queries.device)
+        found = found.masked_fill(own[rows.unsqueeze(1), found], -1)
+        return found.gather(1, (found < 0).int().argsort(stable=True)[:, :count])
+
+
+def _to_faiss(vectors: Tensor) -> np.ndarray:
+    return vectors.detach().float().cpu().contiguous().numpy()

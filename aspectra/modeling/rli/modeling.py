@@ -1,0 +1,162 @@
+"""RLI, put together (Eq. 6 to 8)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel
+from transformers import initialization as init
+from transformers.utils import ModelOutput
+
+from aspectra.modeling.base import AspectraModel
+from aspectra.modeling.rli.configuration import RliConfig
+from aspectra.modeling.rli.index import StoreIndex
+from aspectra.modeling.rli.retrieval import LABEL_SIZE, Retriever
+from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, PairEncoder, SpanDetector, Spans, pick, prune
+from aspectra.schema import SENTIMENTS
+
+NONE = len(SENTIMENTS)  # The class of a pair that is no triplet.
+
+
+@dataclass
+class RliOutput(ModelOutput):
+    """The candidate pairs of a batch.
+
+    Args:
+        loss: Eq. 8, for each window, where labels were given.
+        pairs: [pairs, 5]: the row, the aspect's first and last word, the opinion's first and last word.
+        scores: [pairs, 3]: the probability of each of `SENTIMENTS`. The rest is that of no triplet.
+        neighbors: [pairs, L]: the retrieved rows of the store.
+        neighbor_labels: [pairs, L]: their sentiments.
+        neighbor_weights: [pairs, L]: their weights.
+    """
+
+    loss: Tensor | None = None
+    pairs: Tensor | None = None
+    scores: Tensor | None = None
+    neighbors: Tensor | None = None
+    neighbor_labels: Tensor | None = None
+    neighbor_weights: Tensor | None = None
+
+
+class RliForTripletExtraction(AspectraModel):
+    """Finds aspect and opinion spans, and classifies each pair with the help of similar training triplets."""
+
+    config: RliConfig
+    config_class = RliConfig
+
+    def __init__(self, config: RliConfig) -> None:
+        super().__init__(config)
+        self.backbone = AutoModel.from_config(config.backbone_config)
+        if hasattr(self.backbone, "pooler"):
+            self.backbone.pooler = None
+        word_size = self.backbone.config.hidden_size
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.detector = SpanDetector(config, word_size)
+        self.pair_encoder = PairEncoder(config, word_size)
+        self.retriever = Retriever(config)
+        self.classifier = nn.Sequential(  # The F of Eq. 6.
+            nn.Linear(config.key_size + LABEL_SIZE, config.head_size), nn.ReLU(), nn.Linear(config.head_size, NONE + 1)
+        )
+        self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if module is self.retriever.relevance:
+            init.eye_(module.weight)  # Retrieval starts as plain similarity.
+        elif isinstance(module, nn.Linear):
+            init.normal_(module.weight, std=(3 * module.in_features) ** -0.5)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        elif isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.2)
+
+    def encode_words(self, input_ids: Tensor, attention_mask: Tensor | None, word_starts: Tensor) -> Tensor:
+        """[batch, words, size]: each word is its first token."""
+        tokens = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        rows = torch.arange(tokens.shape[0], device=tokens.device).unsqueeze(1)
+        return self.dropout(pick(tokens, rows, word_starts.clamp(min=0)))
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        word_starts: Tensor,
+        attention_mask: Tensor | None = None,
+        labels: Tensor | None = None,
+        sources: Tensor | None = None,
+    ) -> RliOutput:
+        """Score a batch of windows.
+
+        Args:
+            input_ids, word_starts, attention_mask: As `WindowEncoder.pack` gives them.
+            labels: [triplets, 6]: the five columns of `RliOutput.pairs`, and the sentiment.
+            sources: [batch, sentences]: in training, the sentences that each row must not retrieve from.
+        """
+        words = self.encode_words(input_ids, attention_mask, word_starts)
+        lengths = (word_starts >= 0).sum(1)
+        span_logits, exists = self.detector(words, lengths)
+        span_scores = span_logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0)
+        span_targets = None if labels is None else self._span_targets(labels, exists)
+        if self.training and span_targets is not None:
+            # The classifier learns from the gold spans even while the detector misses them.
+            span_scores = span_scores + nn.functional.one_hot(span_targets, 3)
+        pairs = self._candidate_pairs(span_scores, lengths)
+        keys = self.pair_encoder(words, *_spans(pairs))
+        interpolated, neighbors = self.retriever(keys, pairs[:, 0], sources)
+        logits = self.classifier(self.dropout(interpolated)).float()
+
+        loss = None
+        if labels is not None and span_targets is not None:
+            detection = nn.functional.cross_entropy(span_logits[exists].float(), span_targets[exists], reduction="sum")
+            extraction = nn.functional.cross_entropy(logits, _pair_targets(pairs, labels), reduction="sum")
+            loss = (detection + self.config.extraction_loss_weight * extraction) / len(input_ids)
+        return RliOutput(loss, pairs, logits.softmax(-1)[:, :NONE], *neighbors)
+
+    def _candidate_pairs(self, span_scores: Tensor, lengths: Tensor) -> Tensor:
+        """§4.2: each candidate aspect with each candidate opinion of its row, [pairs, 5]."""
+        quota = (lengths * self.config.candidate_ratio).ceil()
+        floor = 0.0 if self.training else self.config.min_span_score
+        aspects, keep_aspect = prune(span_scores[..., ASPECT], quota, self.config.max_candidates, floor)
+        opinions, keep_opinion = prune(span_scores[..., OPINION], quota, self.config.max_candidates, floor)
+        row, i, j = (keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)).nonzero().unbind(1)
+        return torch.stack([row, *self.detector.bounds(aspects[row, i]), *self.detector.bounds(opinions[row, j])], 1)
+
+    def _span_targets(self, labels: Tensor, exists: Tensor) -> Tensor:
+        targets = torch.full_like(exists, INVALID, dtype=torch.long)
+        for kind, spans in zip((ASPECT, OPINION), _spans(labels), strict=True):
+            targets[spans.row, self.detector.number(spans)] = kind
+        return targets
+
+    @torch.no_grad()
+    def rebuild_store(self, batches: Iterable[Mapping[str, Tensor]]) -> None:
+        """Fill the store with the labels of `batches`, in their order, under today's weights.
+
+        Each row of a batch is one window, as `collate` gives it.
+        """
+        if not self.config.num_neighbors:
+            return
+        was_training = self.training
+        self.eval()
+        keys, sentiments, sources = [], [], []
+        for batch in batches:
+            batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
+            words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_starts"])
+            keys.append(self.pair_encoder(words, *_spans(batch["labels"])))
+            sentiments.append(batch["labels"][:, 5])
+            sources.append(batch["sources"][batch["labels"][:, 0], 0])
+        store = self.retriever.store
+        store.fill(torch.cat(keys), torch.cat(sentiments))
+        store.index = StoreIndex(store.keys, torch.cat(sources))
+        self.train(was_training)
+
+
+def _spans(pairs: Tensor) -> tuple[Spans, Spans]:
+    return Spans(pairs[:, 0], pairs[:, 1], pairs[:, 2]), Spans(pairs[:, 0], pairs[:, 3], pairs[:, 4])
+
+
+def _pair_targets(pairs: Tensor, labels: Tensor) -> Tensor:
+    pair, label = (pairs.unsqueeze(1) == labels[:, :5]).all(-1).nonzero().unbind(1)
+    targets = torch.full_like(pairs[:, 0], NONE)
+    targets[pair] = labels[label, 5]
+    return targets

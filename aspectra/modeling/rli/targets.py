@@ -1,0 +1,83 @@
+"""From labelled texts to the tensors that RLI trains on."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import torch
+from torch import Tensor
+
+from aspectra.modeling.rli.configuration import RliConfig
+from aspectra.schema import SENTIMENTS, Example, Label
+from aspectra.text.windows import Window, WindowEncoder, Words
+
+# The aspect's first and last word, the opinion's first and last word, and the sentiment.
+Target = tuple[int, int, int, int, int]
+
+
+@dataclass(frozen=True)
+class TrainingRow:
+    words: Words
+    targets: tuple[Target, ...]
+    terms: tuple[tuple[str, str], ...]  # Each target's aspect and opinion.
+    sources: tuple[int, ...]  # A hash of each sentence in the row.
+    closing: int  # How many words at the end are punctuation.
+
+
+def training_rows(
+    examples: Iterable[Example], encoder: WindowEncoder, config: RliConfig
+) -> tuple[list[TrainingRow], Counter[str]]:
+    """A row for each window, cut as at inference, and a count of the labels out of reach, by cause."""
+    rows, unreachable = [], Counter[str]()
+    for example in examples:
+        text, labels = example["text"], example["triplets"]
+        causes = dict.fromkeys(range(len(labels)), "terms in different sentences or windows")
+        for window in encoder.windows(text):
+            targets = {}
+            for i, label in enumerate(labels):
+                target = _target(label, window, config.max_span_width)
+                if isinstance(target, tuple):
+                    targets[target] = (str(label["aspect"]), str(label["opinion"]))
+                    causes.pop(i, None)
+                elif target is not None and i in causes:
+                    causes[i] = target
+            rows.append(_row(text, window, targets))
+        unreachable.update(causes.values())
+    return rows, unreachable
+
+
+def _target(label: Label, window: Window, max_width: int) -> Target | str | None:
+    """The label in the window's words, or why it cannot be learned, or None if it is not in this window."""
+    spans = []
+    for start, end in (label["aspect_start"], label["aspect_end"]), (label["opinion_start"], label["opinion_end"]):
+        if start is None or end is None:
+            return "no aspect or no opinion in the text"
+        if (span := window.locate(start, end)) is None:
+            return None
+        if span[1] - span[0] >= max_width:
+            return f"a term of more than {max_width} words"
+        word_start, word_end = window.characters(*span)
+        if word_start < start or word_end > end:
+            return "a term that is part of a word"
+        spans.append(span)
+    if spans[0] == spans[1]:
+        return "an aspect that is its own opinion"
+    return (*spans[0], *spans[1], SENTIMENTS.index(label["sentiment"]))
+
+
+def _row(text: str, window: Window, targets: dict[Target, tuple[str, str]]) -> TrainingRow:
+    source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
+    content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]
+    last = max([0, *content, *(max(target[:4]) for target in targets)])
+    return TrainingRow(window.words, tuple(targets), tuple(targets.values()), (source,), len(window.words) - 1 - last)
+
+
+def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:
+    """The arguments of `RliForTripletExtraction.forward`."""
+    batch = {name: torch.from_numpy(array) for name, array in encoder.pack([row.words for row in rows]).items()}
+    labels = [(i, *target) for i, row in enumerate(rows) for target in row.targets]
+    batch["labels"] = torch.tensor(labels, dtype=torch.long).reshape(-1, 6)
+    sources = [torch.tensor(row.sources) for row in rows]
+    batch["sources"] = torch.nn.utils.rnn.pad_sequence(sources, batch_first=True, padding_value=-1)
+    return batch

@@ -1,0 +1,44 @@
+"""All registration with transformers. It waits until the program imports transformers."""
+
+import logging
+from types import ModuleType
+from typing import Any
+
+from wrapt import register_post_import_hook
+
+TRIPLET_TASK = "aspect-triplet-extraction"
+
+
+def architectures() -> dict[str, Any]:
+    """Each model class, by the name that `--architecture` takes."""
+    from aspectra.modeling.rli.modeling import RliForTripletExtraction
+
+    return {model.config_class.model_type: model for model in (RliForTripletExtraction,)}
+
+
+def register_on_import() -> None:
+    register_post_import_hook(_register_models, "transformers")
+    register_post_import_hook(_register_tasks, "transformers.pipelines")
+
+
+def _register_models(_: ModuleType) -> None:
+    from transformers import AutoConfig, AutoModel
+
+    for name, model in architectures().items():
+        AutoConfig.register(name, model.config_class)
+        AutoModel.register(model.config_class, model)
+
+
+def _register_tasks(pipelines: ModuleType) -> None:
+    from transformers import AutoModel
+
+    from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
+    from aspectra.pipelines.triplet_extraction import TripletExtractionPipeline
+
+    bundled = str(BUNDLED_TRIPLET_MODEL)
+    pipelines.PIPELINE_REGISTRY.register_pipeline(
+        TRIPLET_TASK, TripletExtractionPipeline, pt_model=AutoModel, default={"model": (bundled, None)}, type="text"
+    )
+    # transformers warns that a default model may change under the user. Ours changes only with the package.
+    warning = f"No model was supplied, defaulted to {bundled}"
+    logging.getLogger(pipelines.__name__).addFilter(lambda record: not str(record.msg).startswith(warning))

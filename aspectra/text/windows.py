@@ -1,0 +1,101 @@
+"""Windows: the stretches of a text that a model reads, in training and at inference alike."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, chain
+from math import inf
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from aspectra.text.plain import PlainText
+from aspectra.text.sentences import plain_sentences
+from aspectra.text.words import WORD, content_key, word_form
+
+# Each word's token ids. This is all that a model sees of a window.
+Words = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A sentence, or one of the overlapping parts of a long one."""
+
+    words: Words
+    spans: Sequence[tuple[int, int]]  # Each word's offsets in the original text.
+    core: tuple[float, float]  # It answers for the triplets centred in this range of offsets.
+    sentence_key: str  # The `content_key` of the whole sentence.
+
+    def characters(self, first: int, last: int) -> tuple[int, int]:
+        """The offsets of the words from `first` to `last`."""
+        return self.spans[first][0], self.spans[last][1]
+
+    def locate(self, start: int, end: int) -> tuple[int, int] | None:
+        """The first and last word that these offsets touch, or None if they are not inside the window."""
+        first = bisect_right(self.spans, start, key=lambda span: span[1])
+        last = bisect_left(self.spans, end, key=lambda span: span[0]) - 1
+        inside = self.spans[0][0] <= start and end <= self.spans[-1][1]
+        return (first, last) if inside and first <= last else None
+
+
+class WindowEncoder:
+    """Cuts texts into windows of at most `max_tokens` tokens, and packs windows into a model's input."""
+
+    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.to_str()) if tokenizer.padding or tokenizer.truncation else tokenizer
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        probe = self._tokenizer.encode("a")
+        text_positions = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
+        self._opening, self._closing = probe.ids[: text_positions[0]], probe.ids[text_positions[-1] + 1 :]
+        self.room = max_tokens - len(self._opening) - len(self._closing)
+        self._tokens = lru_cache(maxsize=2**15)(self._tokenize)
+
+    def _tokenize(self, word: str) -> tuple[int, ...]:
+        # The space marks the start of a word for byte-level tokenizers.
+        return tuple(self._tokenizer.encode(" " + word_form(word), add_special_tokens=False).ids)
+
+    def windows(self, text: str) -> Iterator[Window]:
+        """The windows of each sentence that has a letter or a digit, in text order."""
+        plain = PlainText(text)
+        widest = max(self.room // 4, 1)
+        for start, end in plain_sentences(plain):
+            if not (key := content_key(plain.text[start:end])):
+                continue
+            words, spans = [], []
+            for word in WORD.finditer(plain.text, start, end):
+                tokens, span = self._tokens(word[0]), plain.original_span(*word.span())
+                # An endless word is read in pieces, each with the offsets of the whole.
+                for piece in range(0, len(tokens), widest):
+                    words.append(tokens[piece : piece + widest])
+                    spans.append(span)
+            if words:
+                yield from self._cut(tuple(words), spans, key)
+
+    def _cut(self, words: Words, spans: list[tuple[int, int]], key: str) -> Iterator[Window]:
+        """Neighbouring windows share half of their tokens, and each answers for its side of the shared part."""
+        bounds = [0, *accumulate(map(len, words))]
+        first, core_start = 0, -inf
+        while (stop := bisect_right(bounds, bounds[first] + self.room) - 1) < len(words):
+            following = max(bisect_left(bounds, bounds[stop] - self.room // 2), first + 1)
+            core_end = spans[(following + stop) // 2][0]
+            yield Window(words[first:stop], spans[first:stop], (core_start, core_end), key)
+            first, core_start = following, core_end
+        yield Window(words[first:], spans[first:], (core_start, inf), key)
+
+    def pack(self, batch: Sequence[Words]) -> dict[str, np.ndarray]:
+        """`input_ids` and `attention_mask` [batch, tokens]; `word_starts` [batch, words], padded with -1."""
+        rows = [[*self._opening, *chain.from_iterable(words), *self._closing] for words in batch]
+        input_ids = np.zeros((len(batch), max(map(len, rows))), np.int64)
+        attention_mask = np.zeros_like(input_ids)
+        word_starts = np.full((len(batch), max(map(len, batch))), -1, np.int64)
+        for i, (row, words) in enumerate(zip(rows, batch, strict=True)):
+            input_ids[i, : len(row)] = row
+            attention_mask[i, : len(row)] = 1
+            word_starts[i, : len(words)] = list(accumulate(map(len, words[:-1]), initial=len(self._opening)))
+        return {"input_ids": input_ids, "attention_mask": attention_mask, "word_starts": word_starts}
+
+
+def count_tokens(words: Words) -> int:
+    return sum(map(len, words))
