@@ -1,0 +1,33 @@
+"""What every reader takes and gives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Format = Literal["csv", "excel", "json", "jsonl", "parquet", "text"]
+Record = dict[str, Any]
+
+# The columns, the header and the text column are judged on this many rows.
+SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. What is None is worked out from the file."""
+
+    format: Format | None = None
+    encoding: str | None = None
+    separator: str | None = None  # One character, "tab", or "none" for a single column.
+    quotes: bool | None = None  # Whether double quotes enclose cells.
+    header_row: int | None = None  # From 1; 0 for no header.
+    sheet: str | None = None  # A workbook's sheet, or the key of a JSON file's list.
+
+
+@dataclass
+class Table:
+    """An opened file. Each call of `records` streams it from its first data row."""
+
+    columns: list[str]
+    records: Callable[[], Iterator[Record]]
+    remarks: list[str] = field(default_factory=list)  # What was worked out and is worth telling the user.
+    arrow_types: dict[str, Any] = field(default_factory=dict)  # Where the file declares them.
