@@ -1,0 +1,131 @@
+"""A reader for each corpus's file format. All give `Example`s, with character offsets."""
+
+import heapq
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
+from xml.etree import ElementTree
+
+from aspectra.data_scripts.labels import Span, labelled
+from aspectra.schema import SENTIMENTS, Example, Sentiment
+
+# RLI's Appendix A pre-trains on this many of a corpus's shortest documents.
+SHORTEST_DOCUMENTS = 10_000
+
+_SENTIMENTS: dict[str, Sentiment] = {name: s for s in SENTIMENTS for name in (s, s[:3].upper())}
+_FIELD_BREAK = re.compile(r"(?: ?####)+")
+_LISTS_AS_JSON = str.maketrans("()'", '[]"')
+
+# Aspect, opinion, polarity. A span counts words, end exclusive; None or a negative start is an implicit term.
+_WordTriplet = tuple[Span | None, Span | None, str]
+
+
+def read_aste_v2(path: Path) -> Iterator[Example]:
+    """`sentence####[([aspect words], [opinion words], 'POS')]`. DMASTE lists only a span's first and last word."""
+    for line in _lines(path):
+        sentence, triplets, *_ = _FIELD_BREAK.split(line)
+        yield _from_words(
+            sentence.split(),
+            [
+                ((aspect[0], aspect[-1] + 1), (opinion[0], opinion[-1] + 1), polarity)
+                for aspect, opinion, polarity in json.loads(triplets.translate(_LISTS_AS_JSON))
+            ],
+        )
+
+
+def read_aste_v1(path: Path) -> Iterator[Example]:
+    """`sentence####word=TT-POS ...####word=SS ...`: the aspect tagged with k T's pairs with each run of k S's."""
+    for line in _lines(path):
+        sentence, aspects, opinions = line.split("####")
+        yield _from_words(
+            sentence.split(),
+            [
+                (aspect, opinion, aspect_tag[-3:])
+                for aspect_tag, aspect in _tagged_runs(aspects)
+                for opinion_tag, opinion in _tagged_runs(opinions)
+                if aspect_tag.index("-") == len(opinion_tag)
+            ],
+        )
+
+
+def read_asote(path: Path) -> Iterator[Example]:
+    """A JSON line for each aspect, merged here into a row for each sentence."""
+    sentences: dict[tuple[str, ...], list[_WordTriplet]] = {}
+    for record in map(json.loads, _lines(path)):
+        triplets = sentences.setdefault(tuple(record["words"]), [])
+        for pair in record.get("opinions", []):
+            aspect, opinion = (
+                term and (term["start"], term["end"]) for term in (pair["aspect_term"], pair.get("opinion_term"))
+            )
+            triplet = aspect, opinion, pair.get("polarity", record["polarity"])
+            if triplet[2] != "conflict" and triplet not in triplets:
+                triplets.append(triplet)
+    return (_from_words(words, triplets) for words, triplets in sentences.items())
+
+
+def read_memd(path: Path) -> Iterator[Example]:
+    """A JSON list of sentences with quadruples. Those that differ only in their category become one triplet."""
+    for record in json.loads(path.read_bytes()):
+        triplets = (
+            ((q["aspect"]["from"], q["aspect"]["to"]), (q["opinion"]["from"], q["opinion"]["to"]), q["sentiment"])
+            for q in record["quadruples"]
+        )
+        yield _from_words(record["raw_words"].split(), dict.fromkeys(triplets))
+
+
+def read_semeval(path: Path) -> Iterator[Example]:
+    """SemEval's XML of 2014 (`aspectTerm`) and of 2015 and 2016 (`Opinion`, repeated for each category)."""
+    for sentence in ElementTree.parse(path).iter("sentence"):
+        text = sentence.findtext("text", "")
+        aspects = dict.fromkeys(
+            (None if tag.get("target") == "NULL" else (int(tag.attrib["from"]), int(tag.attrib["to"])), polarity)
+            for tag in (*sentence.iter("aspectTerm"), *sentence.iter("Opinion"))
+            if (polarity := tag.attrib["polarity"]) != "conflict"
+        )
+        yield Example(text=text, triplets=[labelled(text, span, None, _SENTIMENTS[name]) for span, name in aspects])
+
+
+def read_documents(path: Path) -> Iterator[Example]:
+    """He et al.'s layout: a document a line."""
+    return _shortest(_lines(path))
+
+
+def read_rated_documents(path: Path) -> Iterator[Example]:
+    """`rating #### review`."""
+    return _shortest(line.split("####", 1)[1] for line in _lines(path))
+
+
+def read_category_sentences(path: Path) -> Iterator[Example]:
+    """Tab-separated, with the sentence second, repeated for each of its categories."""
+    return _shortest(line.split("\t")[1] for line in _lines(path))
+
+
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+
+
+def _tagged_runs(tagged_words: str) -> Iterator[tuple[str, Span]]:
+    tags = [word.rpartition("=")[2] for word in tagged_words.split()]
+    for tag, run in groupby(range(len(tags)), tags.__getitem__):
+        if tag != "O":
+            positions = list(run)
+            yield tag, (positions[0], positions[-1] + 1)
+
+
+def _from_words(words: Sequence[str], triplets: Iterable[_WordTriplet]) -> Example:
+    text = " ".join(words)
+    starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+
+    def characters(span: Span | None) -> Span | None:
+        return (starts[span[0]], starts[span[1]] - 1) if span and span[0] >= 0 else None
+
+    labels = [labelled(text, characters(a), characters(o), _SENTIMENTS[polarity]) for a, o, polarity in triplets]
+    return Example(text=text, triplets=labels)
+
+
+def _shortest(documents: Iterable[str]) -> Iterator[Example]:
+    distinct = dict.fromkeys(document.strip() for document in documents)
+    shortest = heapq.nsmallest(SHORTEST_DOCUMENTS, distinct, key=lambda document: len(document.split()))
+    return (Example(text=text, triplets=[]) for text in shortest)

@@ -1,0 +1,1 @@
+"""Scores and analyses, as plain functions of each text's gold labels and predicted triplets."""
