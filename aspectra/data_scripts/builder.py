@@ -45,5 +45,5 @@ class CorpusBuilder(GeneratorBasedBuilder):
         except (ValueError, LookupError, SyntaxError, TypeError) as error:
             raise AspectraError(f"{path} is not in its corpus's format: {type(error).__name__}: {error}") from error
         if not examples:
-            raise AspectraError(f"{path} holds no text")
+            raise AspectraError(f"{path} holds no text.")
         return examples

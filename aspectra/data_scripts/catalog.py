@@ -20,6 +20,9 @@ class Source:
     credit: str
     license: str = "none stated"
 
+    def __str__(self) -> str:
+        return f"{self.description}\nCredit: {self.credit}. Licence: {self.license}."
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -41,7 +44,9 @@ _ASOTE = Source(
     "Li, Wang and Zhong 2022",
     "MIT",
 )
-_SEMEVAL = Source("Aspects and sentiments, no opinions. Conflict aspects are left out.", "Pontiki et al. 2014 to 2016")
+_SEMEVAL = Source(
+    "Aspects and sentiments, no opinions. Conflict aspects are left out.", "Pontiki et al. 2014 to 2016", "not seen"
+)
 _DMASTE = Source("Triplets in whole Amazon reviews, with implicit aspects.", "Xu et al. 2023", "MIT")
 _MEMD = Source("Triplets with implicit aspects and opinions. Categories are left out.", "Cai et al. 2023")
 _MAMS = Source("Several aspects of mixed sentiment in a sentence, no opinions.", "Jiang et al. 2019", "Apache-2.0")
@@ -117,5 +122,5 @@ CORPORA: dict[str, Corpus] = {
 def find_corpus(name: str) -> Corpus:
     if name not in CORPORA:
         closest = "".join(f" (the closest is {match})" for match in get_close_matches(name, CORPORA, n=1))
-        raise AspectraError(f"there is no corpus {name!r}{closest}. `aspectra data` lists them all.")
+        raise AspectraError(f"There is no corpus {name!r}{closest}. `aspectra data` lists them all.")
     return CORPORA[name]

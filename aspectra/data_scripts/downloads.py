@@ -26,7 +26,7 @@ def fetch(path: str, data_dir: str | Path | None = None) -> Path:
 def _local_copy(path: str, folder: Path) -> Path:
     file = folder / path
     if not file.is_file():
-        raise AspectraError(f"the data folder {folder} has no file {path}")
+        raise AspectraError(f"The data folder {folder} has no file {path}.")
     if path in MANIFEST and pooch.file_hash(str(file)) != MANIFEST[path]["sha256"]:
         logger.warning("%s differs from the published file: scores on it cannot be compared with others'", file)
     return file
@@ -35,11 +35,11 @@ def _local_copy(path: str, folder: Path) -> Path:
 def _download(path: str) -> Path:
     advice = "set ASPECTRA_DATA_DIR to a folder that holds it"
     if path not in MANIFEST:
-        raise AspectraError(f"{path} has no download address: {advice}")
+        raise AspectraError(f"{path} has no download address: {advice}.")
     pin = MANIFEST[path]
     url = f"{UPSTREAM}/{pin['github_repo']}/{pin['commit']}/{quote(pin['upstream_path'])}"
     target = pooch.os_cache("aspectra") / path
     try:
         return Path(pooch.retrieve(url, f"sha256:{pin['sha256']}", target.name, target.parent))
     except (OSError, ValueError) as error:
-        raise AspectraError(f"could not download {url}. Try again, or {advice} as {path}. Cause: {error}") from error
+        raise AspectraError(f"Could not download {url}. Try again, or {advice} as {path}. Cause: {error}") from error

@@ -8,7 +8,8 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
-from aspectra.data_scripts.labels import Span, labelled
+from aspectra.data_scripts.labels import labelled
+from aspectra.evaluation.matching import Span
 from aspectra.schema import SENTIMENTS, Example, Sentiment
 
 # RLI's Appendix A pre-trains on this many of a corpus's shortest documents.

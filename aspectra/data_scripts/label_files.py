@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from aspectra.data_scripts.labels import Span, labelled
+from aspectra.data_scripts.labels import labelled
 from aspectra.errors import AspectraError
+from aspectra.evaluation.matching import Span
 from aspectra.schema import SENTIMENTS, Example, Label
 
 
@@ -29,6 +31,26 @@ def read_labels(path: str | Path) -> list[Example]:
     if not examples:
         raise AspectraError(f'{path} is empty: expected lines like {{"text": ..., "triplets": [...]}}')
     return examples
+
+
+def read_predictions(path: str | Path, texts: Sequence[str]) -> list[list[Label]]:
+    """The triplets that a label file gives to each of `texts`, which it must hold exactly and in order."""
+    examples = read_labels(path)
+    for row, (example, text) in enumerate(zip(examples, texts, strict=False)):
+        if example["text"] != text:
+            raise AspectraError(
+                f"{path}, row {row}: the text is {example['text']!r:.80}, but the gold one is {text!r:.80}"
+            )
+    if len(examples) != len(texts):
+        raise AspectraError(f"{path} has {len(examples)} texts, but there are {len(texts)} gold ones.")
+    return [example["triplets"] for example in examples]
+
+
+def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    """Write examples, or any other records, as readable UTF-8."""
+    # Half of a surrogate pair, as in a text cut inside an emoji, becomes its JSON escape.
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def _example(record: Any) -> Example:

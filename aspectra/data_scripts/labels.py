@@ -1,8 +1,7 @@
 """A label from its spans, so that its terms always agree with its offsets."""
 
+from aspectra.evaluation.matching import Span
 from aspectra.schema import Label, Sentiment
-
-Span = tuple[int, int]
 
 
 def labelled(text: str, aspect: Span | None, opinion: Span | None, sentiment: Sentiment) -> Label:

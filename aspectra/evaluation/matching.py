@@ -6,6 +6,7 @@ from typing import NamedTuple
 from aspectra.errors import AspectraError
 from aspectra.schema import Label, Sentiment, Triplet
 
+Span = tuple[int, int]
 # The gold labels, or the predictions, of each text.
 PerText = Sequence[Sequence[Label | Triplet]]
 
@@ -13,9 +14,13 @@ PerText = Sequence[Sequence[Label | Triplet]]
 class Key(NamedTuple):
     """The part of a label or a prediction that is compared."""
 
-    aspect: tuple[int, int] | None
-    opinion: tuple[int, int] | None
+    aspect: Span | None
+    opinion: Span | None
     sentiment: Sentiment
+
+    @property
+    def pair(self) -> tuple[Span | None, Span | None]:
+        return self.aspect, self.opinion
 
 
 class Counts(NamedTuple):
@@ -57,7 +62,7 @@ def triplet_keys(triplets: Iterable[Label | Triplet]) -> set[Key]:
 def paired_keys(gold: PerText, predicted: PerText) -> list[tuple[set[Key], set[Key]]]:
     """Each text's gold and predicted keys. A repeated triplet counts once."""
     if len(gold) != len(predicted):
-        raise AspectraError(f"there are labels for {len(gold)} texts but predictions for {len(predicted)}")
+        raise AspectraError(f"There are labels for {len(gold)} texts but predictions for {len(predicted)}.")
     return [(set(map(key_of, labels)), set(map(key_of, found))) for labels, found in zip(gold, predicted, strict=True)]
 
 
@@ -72,5 +77,5 @@ def count_matches(texts: Iterable[tuple[set[Key], set[Key]]], view: View = whole
     return Counts(correct, predicted, gold)
 
 
-def _span(start: int | None, end: int | None) -> tuple[int, int] | None:
+def _span(start: int | None, end: int | None) -> Span | None:
     return None if start is None or end is None else (start, end)

@@ -10,7 +10,7 @@ def _triplets_with(sentiment: Sentiment) -> View:
 
 VIEWS: dict[str, View] = {
     "triplet": whole_triplet,
-    "pair": lambda key: key.opinion and (key.aspect, key.opinion),
+    "pair": lambda key: key.opinion and key.pair,
     "aspect_sentiment": lambda key: key.aspect and (key.aspect, key.sentiment),
     "aspect": lambda key: key.aspect,
     "opinion": lambda key: key.opinion,

@@ -1,0 +1,68 @@
+"""The scores as Hugging Face `evaluate` metrics. They are local: nothing is fetched from the hub."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from aspectra.errors import require_extra
+
+require_extra("train", "datasets", "evaluate")
+
+from datasets import Features, List, Value  # noqa: E402
+from evaluate import Metric, MetricInfo  # noqa: E402
+
+from aspectra.evaluation.matching import PerText  # noqa: E402
+from aspectra.evaluation.retrieval import retrieval_accuracy  # noqa: E402
+from aspectra.evaluation.scores import score_triplets  # noqa: E402
+
+_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+_SENTIMENT = {"sentiment": Value("string")}
+_TRIPLETS = List(dict.fromkeys(_OFFSETS, Value("int32")) | _SENTIMENT | {"evidence": List(_SENTIMENT)})
+
+_Triplets = Iterable[Mapping[str, Any]]
+
+
+class _TripletMetric(Metric):
+    """Takes triplets as the pipeline and the corpora give them. `evaluate` itself fails on a key it was not told of."""
+
+    def _info(self) -> MetricInfo:
+        return MetricInfo(
+            description=self.__doc__ or "",
+            citation="",
+            inputs_description="predictions, references: a list of triplets for each text.",
+            features=Features({"predictions": _TRIPLETS, "references": _TRIPLETS}),
+        )
+
+    def add(self, *, prediction: _Triplets = (), reference: _Triplets = (), **kwargs: Any) -> None:
+        """Add one text's triplets."""
+        self.add_batch(predictions=[prediction], references=[reference], **kwargs)
+
+    def add_batch(
+        self, *, predictions: Iterable[_Triplets] = (), references: Iterable[_Triplets] = (), **kwargs: Any
+    ) -> None:
+        """Add several texts' triplets."""
+        super().add_batch(predictions=_declared(predictions), references=_declared(references), **kwargs)
+
+
+class TripletScores(_TripletMetric):
+    """Precision, recall and F1 of triplets and their parts, on exact offsets."""
+
+    def _compute(self, predictions: PerText, references: PerText) -> dict[str, float]:
+        return score_triplets(references, predictions)
+
+
+class RetrievalAccuracy(_TripletMetric):
+    """The share of retrieved neighbours that have the gold sentiment. The predictions need their evidence."""
+
+    def _compute(self, predictions: PerText, references: PerText) -> dict[str, float | None]:
+        return {"retrieval_accuracy": retrieval_accuracy(references, predictions)}
+
+
+def _declared(texts: Iterable[_Triplets]) -> list[list[dict[str, Any]]]:
+    return [
+        [
+            {key: triplet[key] for key in (*_OFFSETS, "sentiment")}
+            | {"evidence": [{"sentiment": neighbor["sentiment"]} for neighbor in triplet.get("evidence", [])]}
+            for triplet in triplets
+        ]
+        for triplets in texts
+    ]

@@ -1,0 +1,103 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import create_autospec
+
+import pytest
+from typer.testing import CliRunner
+
+from aspectra.cli.app import app
+from aspectra.data_scripts.labels import labelled
+from aspectra.errors import AspectraError
+from aspectra.inference import TripletExtractor
+
+TEXT = "Hot tea , dry cake"
+TEA, CAKE = labelled(TEXT, (4, 7), (0, 3), "positive"), labelled(TEXT, (14, 18), (10, 13), "negative")
+
+
+def run(arguments):
+    return CliRunner().invoke(app, ["evaluate", *arguments.split()], catch_exceptions=False)
+
+
+def write_labels(name, *triplets):
+    Path(name).write_text(json.dumps({"text": TEXT, "triplets": triplets}))
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ASPECTRA_DATA_DIR", str(tmp_path))
+    write_labels("gold.jsonl", TEA, CAKE)
+    write_labels("other.jsonl", {"aspect": "cake", "opinion": "dry", "sentiment": "negative"})
+
+
+@pytest.fixture(autouse=True)
+def load(monkeypatch):
+    """A model that finds the tea in every text."""
+    found = TEA | {"score": 0.9, "evidence": [{"sentiment": "positive"}, {"sentiment": "neutral"}]}
+    extractor = create_autospec(TripletExtractor, instance=True)
+    extractor.extract.side_effect = lambda texts, **options: ([found] for _ in texts)
+    monkeypatch.setattr(TripletExtractor, "load", create_autospec(TripletExtractor.load, return_value=extractor))
+    return TripletExtractor.load
+
+
+def test_a_model_on_a_label_file(load):
+    result = json.loads(run("--model mine --file gold.jsonl --threshold 0.7 --json --errors errors.jsonl").stdout)
+    assert (result["triplet_precision"], result["triplet_recall"], result["retrieval_accuracy"]) == (1, 0.5, 0.5)
+    assert "frequency" not in result["slices"]
+    load.assert_called_once_with("mine", device=None, backend="auto")
+    load.return_value.extract.assert_called_once_with([TEXT], threshold=0.7, batch_size=None, evidence=True)
+    mistake = json.loads(Path("errors.jsonl").read_text())
+    assert mistake == {"row": 0, "kind": "missed", "text": TEXT, "gold": CAKE, "predicted": None}
+
+
+def test_a_model_on_a_corpus(tmp_path, monkeypatch):
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+    (folder := Path("aste-v2/14res")).mkdir(parents=True)
+    for split, triplet in {"train": "[1], [0], 'POS'", "dev": "[1], [0], 'POS'", "test": "[4], [3], 'NEG'"}.items():
+        (folder / f"{split}_triplets.txt").write_text(f"{TEXT}####[({triplet})]")
+    test = json.loads(run("--dataset aste-v2/14res --json").stdout)
+    assert (test["triplet_f1"], test["slices"]["frequency"]["0"]["gold"]) == (0, 1)
+    validation = json.loads(run("--dataset aste-v2/14res --split validation --json").stdout)
+    assert (validation["triplet_f1"], validation["slices"]["frequency"]["1 to 5"]["gold"]) == (1, 1)
+
+
+def test_the_table_is_in_percent():
+    output = run("--file gold.jsonl --train-file other.jsonl").stdout
+    assert ["triplet", "100.00", "50.00", "66.67"] in [line.split() for line in output.splitlines()]
+    assert "By frequency" in output
+
+
+def test_gold_labels_with_no_opinion_are_pointed_out():
+    write_labels("gold.jsonl", {"aspect": "tea", "sentiment": "positive"})
+    result = run("--file gold.jsonl --json")
+    assert json.loads(result.stdout)["aspect_sentiment_f1"] == 1
+    assert "No gold label has an opinion" in result.stderr
+
+
+def test_predictions_are_scored_with_no_model_and_no_extras():
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['datasets', 'evaluate', 'pooch', 'torch']));"
+        "from aspectra.cli.app import main; main()"
+    )
+    arguments = ["evaluate", "--file", "gold.jsonl", "--predictions", "other.jsonl", "--json"]
+    result = json.loads(subprocess.check_output([sys.executable, "-c", code, *arguments]))
+    assert (result["negative_f1"], result["positive_f1"], result["retrieval_accuracy"]) == (1, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "either --dataset"),
+        ("--file gold.jsonl --dataset aste-v2/14res", "either --dataset"),
+        ("--file gold.jsonl --split test", "either --dataset"),
+        ("--dataset semeval/14res --split validation", "It has train, test"),
+        ("--file gold.jsonl --predictions other.jsonl --model mine", "leave out --model"),
+        ("--file gold.jsonl --errors gold.jsonl", "never overwritten"),
+    ],
+)
+def test_a_bad_call_is_refused_before_the_model_loads(arguments, message, load):
+    with pytest.raises(AspectraError, match=message):
+        run(arguments)
+    load.assert_not_called()

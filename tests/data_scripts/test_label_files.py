@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from aspectra.data_scripts.label_files import read_labels, read_predictions, write_json_lines
+from aspectra.errors import AspectraError
+
+TEXT = "The price was fine, the rice was bad."
+
+
+def line(text=TEXT, **changes):
+    return json.dumps({"text": text, "triplets": [{"aspect": "rice", "sentiment": "negative"} | changes]})
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "labels.jsonl"
+
+
+def test_offsets_are_filled_in_and_other_keys_ignored(path):
+    path.write_bytes(f'\ufeff{line(opinion="bad", score=0.9)}\r\n\r\n{{"text": "", "triplets": [], "id": 7}}'.encode())
+    label = {"aspect": "rice", "opinion": "bad", "sentiment": "negative"}
+    offsets = {"aspect_start": 24, "aspect_end": 28, "opinion_start": 33, "opinion_end": 36}
+    assert read_labels(path) == [{"text": TEXT, "triplets": [label | offsets]}, {"text": "", "triplets": []}]
+
+
+@pytest.mark.parametrize(
+    ("record", "span"),
+    [
+        (line("屏幕很清楚但是电池不耐用", aspect="电池"), (7, 9)),
+        (line("😀 C++ (v2) is slow", aspect="C++ (v2)"), (2, 10)),
+        (line(aspect="was", aspect_start=29, aspect_end=32), (29, 32)),
+        (line(aspect=None, opinion="bad"), (None, None)),
+    ],
+)
+def test_an_aspect_is_placed(path, record, span):
+    path.write_text(record)
+    [label] = read_labels(path)[0]["triplets"]
+    assert (label["aspect_start"], label["aspect_end"]) == span
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ('{"text": "cut', "expected a JSON object"),
+        ("[1]", r"found \[1\]"),
+        ('{"review": "x", "triplets": []}', "found the keys .'review'"),
+        ('{"text": 3, "triplets": []}', "must be a string"),
+        ('{"text": "x", "triplets": null}', "must be a list"),
+        ('{"text": "x", "triplets": [["x", "y", "positive"]]}', "expected an object"),
+        (line(sentiment="POS"), "'POS' is not one of positive"),
+        (line(aspect="Rice"), "'Rice' is not in the text"),
+        (line(aspect=" "), "must be a piece of the text"),
+        (line(opinion="was"), "occurs 2 times: add opinion_start"),
+        (line(aspect_start=24), "must be rising integers"),
+        (line(aspect_start=-13, aspect_end=-9), "must be rising integers"),
+        (line(aspect_start=4, aspect_end=9), "is 'price'"),
+        (line(aspect=None, aspect_start=4, aspect_end=9), "null with no offsets"),
+        ('{"text": "café", "triplets": []}', "not UTF-8"),
+    ],
+)
+def test_an_error_names_the_file_the_line_and_the_cause(path, record, cause):
+    path.write_text(f"{line()}\n\n{record}\n", encoding="latin-1")
+    with pytest.raises(AspectraError, match=rf"labels\.jsonl, line 3: .*{cause}"):
+        read_labels(path)
+
+
+def test_an_empty_file_is_refused(path):
+    path.write_text("\n")
+    with pytest.raises(AspectraError, match="is empty"):
+        read_labels(path)
+
+
+def test_any_text_survives_writing_and_reading(path):
+    examples = [{"text": "café\u2028\r\n\ud83d", "triplets": []}]
+    write_json_lines(path, examples)
+    assert read_labels(path) == examples
+
+
+@pytest.mark.parametrize(("texts", "cause"), [(["Other."], "row 0: the text is"), ([TEXT, TEXT], "there are 2 gold")])
+def test_predictions_must_be_for_the_gold_texts(path, texts, cause):
+    path.write_text(line())
+    with pytest.raises(AspectraError, match=cause):
+        read_predictions(path, texts)
