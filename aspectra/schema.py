@@ -5,11 +5,6 @@ Offsets index the user's own Python string, end exclusive: `text[aspect_start:as
 
 from typing import Literal, NotRequired, TypedDict
 
-from aspectra.errors import AspectraError
-
-# The version of the checkpoint format, which each config.json states.
-FORMAT_VERSION = 1
-
 Sentiment = Literal["positive", "negative", "neutral"]
 
 # A sentiment's position here is its class in every checkpoint.
@@ -56,10 +51,3 @@ class Example(TypedDict):
 
     text: str
     triplets: list[Label]
-
-
-def check_format_version(version: int, checkpoint: object) -> None:
-    if version > FORMAT_VERSION:
-        raise AspectraError(
-            f"{checkpoint} has format version {version}, and this Aspectra reads up to {FORMAT_VERSION}. Upgrade it."
-        )

@@ -1,5 +1,6 @@
 """What every model shares: a backbone, and loading that never leaves a weight random."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +10,13 @@ import torch
 from safetensors import SafetensorError
 from torch import nn
 from transformers import AutoModel, PreTrainedModel
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
+from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, check_format_version
 from aspectra.errors import AspectraError
 from aspectra.modeling import int8
-from aspectra.schema import check_format_version
+
+_HUB_OPTIONS = ("cache_dir", "local_files_only", "proxies", "revision", "subfolder", "token")
 
 
 @contextmanager
@@ -30,6 +33,8 @@ class AspectraModel(PreTrainedModel):
     """A pretrained encoder, `self.backbone`, under heads of our own."""
 
     backbone: PreTrainedModel
+    # Where its graph and its store's terms are, for as long as the rows of its store are those of that folder.
+    source_folder: Path | None = None
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -65,6 +70,7 @@ class AspectraModel(PreTrainedModel):
         if model.config.int8_weights:
             int8.apply_scales(model)
             model.config.int8_weights = False
+        model.source_folder = _fetch_companions(name_or_path, kwargs) if name_or_path else None
         return (model, info) if wants_info else model
 
     def save_pretrained(self, folder: str | Path, *args: Any, int8_weights: bool = False, **kwargs: Any) -> None:
@@ -78,6 +84,22 @@ class AspectraModel(PreTrainedModel):
         finally:
             self.config.int8_weights = False
 
+    def load_state_dict(self, *args: Any, **kwargs: Any) -> Any:
+        self.source_folder = None
+        return super().load_state_dict(*args, **kwargs)
+
+    def state_digest(self) -> str:
+        """A hash of the weights as they are now."""
+        digest = hashlib.sha256()
+        for name, tensor in sorted(self.state_dict().items()):
+            digest.update(name.encode())
+            digest.update(tensor.cpu().contiguous().view(torch.uint8).numpy().data)
+        return digest.hexdigest()
+
+    def graph_settings(self) -> dict[str, Any]:
+        """The fields of the config that change the output for given weights, and so are fixed in an exported graph."""
+        return {name: getattr(self.config, name) for name in self.config.graph_fields}
+
     def post_init(self) -> None:
         if self.config.int8_weights:
             int8.expect_scales(self)
@@ -88,6 +110,16 @@ class AspectraModel(PreTrainedModel):
 
     def set_input_embeddings(self, embeddings: nn.Module) -> None:
         self.backbone.set_input_embeddings(embeddings)
+
+
+def _fetch_companions(name_or_path: str | Path, options: dict[str, Any]) -> Path | None:
+    """The checkpoint's folder, with those files that transformers would not fetch from a hub."""
+    hub = {name: options[name] for name in _HUB_OPTIONS if name in options}
+    paths = [
+        cached_file(name_or_path, name, _raise_exceptions_for_missing_entries=False, **hub)
+        for name in (GRAPH_FILE, TERMS_FILE)
+    ]
+    return next((Path(path).parent.absolute() for path in paths if path), None)
 
 
 def _refuse_missing(name_or_path: str | Path, missing: list[str]) -> None:

@@ -6,21 +6,24 @@ import torch
 from torch import Tensor, nn
 
 SCALE_SUFFIX = "_scale"
-_SMALLEST_MATRIX = 2**14  # A smaller one saves too little to be worth its rounding error.
+SMALLEST_MATRIX = 2**14  # A smaller one saves too little to be worth its rounding error.
+# Without VNNI, x86 adds two uint8 × int8 products in 16 bits: 2 × 255 × 63 fits there, and 2 × 255 × 127 saturates.
+_LARGEST_VALUE = 63
 
 
 def large_matrices(model: nn.Module) -> Iterator[tuple[nn.Module, str, str]]:
     """Each matrix that is worth quantising: its module, its name there, and its name in the state dict."""
     for name, tensor in model.state_dict().items():
-        if tensor.ndim == 2 and tensor.is_floating_point() and tensor.numel() >= _SMALLEST_MATRIX:
+        if tensor.ndim == 2 and tensor.is_floating_point() and tensor.numel() >= SMALLEST_MATRIX:
             path, _, attribute = name.rpartition(".")
             yield model.get_submodule(path), attribute, name
 
 
 def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """[rows, columns] to int8 values and scales [rows]. Quantising the product again gives the same values."""
+    """[rows, columns] to int8 values and scales [rows]. Quantising the product again gives the same of both."""
     matrix = matrix.detach().float()
-    scale = matrix.abs().amax(1).clamp(min=1e-12) / 127
+    # A scale with few digits makes that product exact.
+    scale = (matrix.abs().amax(1) / _LARGEST_VALUE).clamp(min=1e-12).bfloat16().float()
     return (matrix / scale.unsqueeze(1)).round().to(torch.int8), scale
 
 

@@ -43,7 +43,9 @@ class WindowEncoder:
     """Cuts texts into windows of at most `max_tokens` tokens, and packs windows into a model's input."""
 
     def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer.to_str()) if tokenizer.padding or tokenizer.truncation else tokenizer
+        self._tokenizer = (
+            Tokenizer.from_str(tokenizer.to_str()) if tokenizer.padding or tokenizer.truncation else tokenizer
+        )
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         probe = self._tokenizer.encode("a")

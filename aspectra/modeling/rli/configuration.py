@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from aspectra.schema import FORMAT_VERSION
+from aspectra.checkpoint_format import FORMAT_VERSION
 
 
 class RliConfig(PreTrainedConfig):
@@ -36,6 +36,13 @@ class RliConfig(PreTrainedConfig):
     sub_configs_defaults: ClassVar[dict[str, Any]] = {
         "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
     }
+    graph_fields: ClassVar[tuple[str, ...]] = (
+        "candidate_ratio",
+        "max_candidates",
+        "min_span_score",
+        "num_neighbors",
+        "interpolate_labels",
+    )
 
     backbone_config: PreTrainedConfig | dict | None = None
     max_tokens: int = 128

@@ -148,6 +148,7 @@ class RliForTripletExtraction(AspectraModel):
         store = self.retriever.store
         store.fill(torch.cat(keys), torch.cat(sentiments))
         store.index = StoreIndex(store.keys, torch.cat(sources))
+        self.source_folder = None
         self.train(was_training)
 
 

@@ -1,0 +1,32 @@
+"""The list of commands, and the one place where an error becomes a line and an exit status."""
+
+import sys
+
+import typer
+
+from aspectra.cli.data import data
+from aspectra.cli.evaluate import evaluate
+from aspectra.cli.export import export
+from aspectra.cli.extract import extract
+from aspectra.cli.report import report
+from aspectra.cli.summary import summary
+from aspectra.cli.train import train
+from aspectra.errors import AspectraError
+
+app = typer.Typer(
+    help="Find what customer reviews praise and complain about.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (extract, summary, report, evaluate, data, export):
+    app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)(train)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments)
+    except (AspectraError, OSError) as error:
+        sys.exit(f"aspectra: {error}")

@@ -1,0 +1,13 @@
+"""`aspectra train`."""
+
+import typer
+
+from aspectra.errors import require_extra
+
+
+def train(context: typer.Context) -> None:
+    """Train a model from a recipe or from flags. The same as `accelerate launch train.py`."""
+    require_extra("train", "accelerate", "datasets", "faiss", "onnxscript")
+    from aspectra.training.run import run_training
+
+    run_training(context.args)

@@ -1,0 +1,63 @@
+"""The choice of a back end. Each one is imported only when it is chosen."""
+
+import logging
+import shutil
+from typing import TYPE_CHECKING
+
+from aspectra.errors import AspectraError
+from aspectra.inference.batching import Backend
+from aspectra.inference.checkpoint import Checkpoint
+
+if TYPE_CHECKING:
+    from aspectra.modeling.base import AspectraModel
+
+logger = logging.getLogger(__name__)
+
+
+def load_backend(checkpoint: Checkpoint, device: str | None, choice: str, threads: int | None) -> Backend:
+    """The back end for a checkpoint on disk."""
+    device = device or ("cpu" if choice == "onnx" else default_device())
+    if graph := _graph(checkpoint, device, choice, threads, None):
+        return graph
+    from aspectra.inference.torch_backend import TorchBackend
+
+    return TorchBackend.load(checkpoint, device)
+
+
+def backend_for(model: "AspectraModel", checkpoint: Checkpoint | None, choice: str) -> Backend:
+    """The back end for a model in memory, which may have changed since it was read from `checkpoint`."""
+    from aspectra.inference.torch_backend import TorchBackend
+
+    return _graph(checkpoint, model.device.type, choice, None, model) or TorchBackend(model)
+
+
+def default_device() -> str:
+    # Asking PyTorch takes seconds, so ask only where NVIDIA's driver is installed.
+    if shutil.which("nvidia-smi") is None:
+        return "cpu"
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def _graph(
+    checkpoint: Checkpoint | None, device: str, choice: str, threads: int | None, model: "AspectraModel | None"
+) -> Backend | None:
+    if choice not in ("auto", "onnx", "torch"):
+        raise AspectraError(f"There is no back end {choice!r}. Choose auto, onnx or torch.")
+    if choice == "onnx" and (device != "cpu" or checkpoint is None):
+        raise AspectraError("The ONNX back end runs a saved checkpoint, on the CPU only.")
+    if choice == "torch" or device != "cpu" or checkpoint is None or (choice == "auto" and not checkpoint.has_graph):
+        return None
+    from aspectra.inference.onnx_backend import OnnxBackend, UnusableGraphError
+
+    try:
+        backend = OnnxBackend(checkpoint, threads)
+        if model is not None:
+            backend.require(vars(model.config), state=model.state_digest())
+    except UnusableGraphError as error:
+        if choice == "onnx":
+            raise
+        logger.warning("Using PyTorch, which is slower. %s", error)
+        return None
+    return backend

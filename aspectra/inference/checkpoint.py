@@ -1,0 +1,75 @@
+"""A checkpoint folder, read without PyTorch or transformers."""
+
+import hashlib
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE, check_format_version
+from aspectra.errors import AspectraError
+
+BUNDLED_TRIPLET_MODEL = Path(__file__).parents[1] / "checkpoints" / "triplets"
+
+
+class Checkpoint:
+    """`model` is a folder, a hub id, or "default" for the bundled model."""
+
+    def __init__(self, model: str | Path) -> None:
+        self.folder = _find(model)
+        for name in ("config.json", WEIGHTS_FILE, "tokenizer.json"):
+            if not (self.folder / name).is_file():
+                raise AspectraError(f"{model} is not a checkpoint: it has no {name}.")
+        try:
+            self.config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
+        except ValueError as error:
+            raise AspectraError(f"{self.folder / 'config.json'} is damaged: {error}") from error
+        if "format_version" not in self.config:
+            raise AspectraError(f"{model} is not an Aspectra model. To train one on it, use: aspectra train --backbone")
+        check_format_version(self.config["format_version"], model)
+
+    @property
+    def has_graph(self) -> bool:
+        return (self.folder / GRAPH_FILE).is_file()
+
+    def tokenizer(self) -> Tokenizer:
+        try:
+            return Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        except Exception as error:  # The library raises nothing narrower.
+            raise AspectraError(f"{self.folder / 'tokenizer.json'} is damaged: {error}") from error
+
+    @cached_property
+    def weights_digest(self) -> str:
+        with (self.folder / WEIGHTS_FILE).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    @cached_property
+    def store_terms(self) -> list[tuple[str, str]] | None:
+        """The aspect and opinion of each row of the store, if the folder has them for these weights."""
+        if not (self.folder / TERMS_FILE).is_file():
+            return None
+        saved = json.loads((self.folder / TERMS_FILE).read_bytes())
+        return saved["terms"] if saved["weights"] == self.weights_digest else None
+
+    def save_store_terms(self, terms: list[tuple[str, str]]) -> None:
+        saved = {"weights": self.weights_digest, "terms": terms}
+        (self.folder / TERMS_FILE).write_text(json.dumps(saved, separators=(",", ":")))
+
+
+def _find(model: str | Path) -> Path:
+    if model == "default":
+        return BUNDLED_TRIPLET_MODEL
+    if (folder := Path(model).expanduser()).is_dir():
+        return folder
+    # A hub id is "owner/name". Where `owner` is a folder here, the user has mistyped a path.
+    if len(folder.parts) != 2 or folder.parent.exists():
+        raise AspectraError(f"There is no model folder {model}.")
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(str(model), allow_patterns=["*.json", WEIGHTS_FILE, GRAPH_FILE]))
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise AspectraError(f"{model} is not a folder, and the hub did not give such a model: {cause}") from error

@@ -1,0 +1,72 @@
+"""The ONNX Runtime back end: int8, on a CPU, with one single-threaded stream for each core."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import onnxruntime
+
+from aspectra.checkpoint_format import GRAPH_FILE, WEIGHTS_FILE
+from aspectra.errors import AspectraError
+from aspectra.inference.batching import Arrays
+from aspectra.inference.checkpoint import Checkpoint
+
+INPUTS = ("input_ids", "word_starts")
+ORIGIN_KEY = "aspectra.origin"
+
+
+class UnusableGraphError(AspectraError):
+    """The checkpoint's graph is missing, damaged, or was made from another model."""
+
+    def __init__(self, checkpoint: Checkpoint, cause: str) -> None:
+        folder = checkpoint.folder
+        super().__init__(f"The ONNX graph of {folder} {cause}. To make one, run: aspectra export {folder}")
+
+
+class OnnxBackend:
+    """Batches hold no padding, and each token has scales of its own: no window's result depends on another's."""
+
+    name = "onnx"
+    pads = False
+    token_budget = 256  # So that a batch's activations stay in the core's cache.
+
+    def __init__(self, checkpoint: Checkpoint, threads: int | None = None, graph: bytes | None = None) -> None:
+        """Open `graph`, by default the checkpoint's own, if it was made from the checkpoint's weights."""
+        self.checkpoint = checkpoint
+        self.threads = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+        if graph is None and not checkpoint.has_graph:
+            raise UnusableGraphError(checkpoint, "does not exist")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It keeps a plan for each shape that it has seen.
+        options.log_severity_level = 4
+        if checkpoint.config["int8_weights"]:
+            # The graph points into this file. The runtime would not follow the link that the hub's cache makes of it.
+            weights = (checkpoint.folder / WEIGHTS_FILE).read_bytes()
+            options.add_external_initializers_from_files_in_memory([WEIGHTS_FILE], [weights], [len(weights)])
+        graph = graph or (checkpoint.folder / GRAPH_FILE).read_bytes()
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self._origin = json.loads(self._session.get_modelmeta().custom_metadata_map[ORIGIN_KEY])
+        except Exception as error:  # The runtime's errors have no base class of their own.
+            raise UnusableGraphError(checkpoint, "is damaged, or does not fit the weights") from error
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        self.require(checkpoint.config, weights_file=checkpoint.weights_digest)
+
+    def require(self, config: Mapping[str, Any], **digests: str) -> None:
+        """Raise unless the graph was made under this config, from weights with these digests."""
+        if any(self._origin[name] != digest for name, digest in digests.items()):
+            raise UnusableGraphError(self.checkpoint, "was made from other weights")
+        for name, value in self._origin["settings"].items():
+            if config.get(name) != value:
+                raise UnusableGraphError(self.checkpoint, f"was made with {name}={value}")
+
+    def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:
+        with ThreadPoolExecutor(self.threads) as streams:
+            yield from streams.map(self._run, batches)
+
+    def _run(self, batch: Arrays) -> Arrays:
+        outputs = self._session.run(None, {name: batch[name] for name in INPUTS})
+        return dict(zip(self._outputs, outputs, strict=True))

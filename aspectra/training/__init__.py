@@ -1,0 +1,1 @@
+"""Training on `Trainer`, and export to ONNX. Both need an extra."""

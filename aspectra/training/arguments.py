@@ -1,0 +1,119 @@
+"""What to train and how: flags, over a recipe, over defaults that suit the backbone."""
+
+import argparse
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from transformers import HfArgumentParser, PreTrainedModel, TrainingArguments
+from transformers.hf_argparser import string_to_bool
+
+from aspectra.errors import AspectraError
+from aspectra.registration import architectures
+
+
+def _flag(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class RunArguments:
+    """The model to start from, the labels, and what to save."""
+
+    architecture: str = _flag("rli", "The kind of model to put on the backbone.")
+    backbone: str | None = _flag(None, "The pretrained encoder of a new model: a hub id or a folder.")
+    model: str | None = _flag(None, "A checkpoint to continue instead: a folder, a hub id, or 'default'.")
+    dataset: list[str] | None = _flag(None, "Corpora to train on, such as aste-v2/14res. `aspectra data` lists them.")
+    dev_dataset: list[str] | None = _flag(None, "Corpora whose dev sets choose the epoch. Default: those trained on.")
+    opinion_free_dataset: list[str] | None = _flag(None, "Corpora to take sentences with no triplet from.")
+    train_file: str | None = _flag(None, "A label file to train on.")
+    dev_file: str | None = _flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
+    overwrite: bool = _flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
+    int8_weights: bool = _flag(False, "Save the weights as int8, at a quarter of the size.")
+    export: bool = _flag(True, "Add the int8 ONNX graph to the saved model.")
+
+
+@dataclass
+class TripletTrainingArguments(TrainingArguments):
+    """`TrainingArguments`, with the defaults that train these models well."""
+
+    learning_rate: float | None = _flag(None, "The backbone's learning rate. Default: by its width.")
+    head_learning_rate: float = _flag(1e-3, "The learning rate of all that is not the backbone.")
+    num_train_epochs: float | None = _flag(None, "Default: 15 for a small backbone, 10 for a base one.")
+    freeze_word_embeddings: bool = _flag(True, "Keep the backbone's word embeddings as they are.")
+    run_on_rate: float = _flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
+    per_device_train_batch_size: int = _flag(16, "Windows in a batch, on each device.")
+    warmup_steps: float = _flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")
+    weight_decay: float = _flag(0.01, "AdamW's weight decay.")
+    train_sampling_strategy: str = _flag("group_by_length", "group_by_length, random or sequential.")
+    eval_strategy: str = _flag("epoch", "When to score the dev set: epoch, steps or no.")
+    save_strategy: str = _flag("epoch", "When to save a checkpoint to resume from: epoch, steps or no.")
+    logging_strategy: str = _flag("epoch", "When to log the loss: epoch, steps or no.")
+    save_total_limit: int | None = _flag(1, "How many checkpoints to keep, beside the best one.")
+    load_best_model_at_end: bool = _flag(True, "End with the epoch that was best on dev.")
+    metric_for_best_model: str | None = _flag("triplet_f1", "The dev score that chooses the epoch.")
+    remove_unused_columns: bool = _flag(False, "Must stay off: the rows are not dicts.")
+    dataloader_pin_memory: bool = _flag(False, "Pin batches in memory.")
+
+    def suit(self, model: PreTrainedModel) -> None:
+        """Fill in what was left open. A wider encoder needs smaller steps, and fewer of them."""
+        width = model.backbone.config.hidden_size
+        rate, epochs = (2e-4, 15) if width <= 512 else (5e-5, 10) if width <= 768 else (2e-5, 10)
+        if self.learning_rate is None:
+            self.learning_rate = rate
+        if self.num_train_epochs is None:
+            self.num_train_epochs = epochs
+
+
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise AspectraError(f"{message}. See --help.")
+
+
+def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, TripletTrainingArguments, dict[str, Any]]:
+    """Read `[RECIPE.yaml] [FLAGS]`. The third result holds the fields of the model's config that were set."""
+    if argv and not argv[0].startswith("-"):
+        argv = [*_recipe_flags(Path(argv[0])), *argv[1:]]
+    parser = _Parser(
+        [RunArguments, TripletTrainingArguments], usage="%(prog)s [RECIPE.yaml] [FLAGS]", allow_abbrev=False
+    )
+    group = parser.add_argument_group("fields of the model's config")
+    for name, kind in _config_fields().items():
+        group.add_argument(f"--{name}", f"--{name.replace('_', '-')}", type=kind, default=argparse.SUPPRESS)
+    try:
+        run, training, *settings = parser.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
+    except ValueError as error:
+        raise AspectraError(str(error)) from error
+    if not any(flag.replace("-", "_").startswith("__output_dir") for flag in argv):
+        raise AspectraError("Name the folder to save the model in, with --output_dir.")
+    return run, training, vars(settings[0]) if settings else {}
+
+
+def _recipe_flags(path: Path) -> list[str]:
+    try:
+        recipe = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(recipe, dict):
+        raise AspectraError(f"{path} is not a recipe: it should hold lines such as `dataset: aste-v2/14res`.")
+    flags = []
+    for name, value in recipe.items():
+        if value is False and name.endswith("_strategy"):
+            value = "no"  # YAML reads a bare `no` as false.
+        flags += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
+    return flags
+
+
+def _config_fields() -> dict[str, Any]:
+    """The settings that each config class adds, with the function that reads one from a flag."""
+    readers = {int: int, float: float, bool: string_to_bool}
+    return {
+        setting.name: readers[setting.type]
+        for model in architectures().values()
+        for setting in dataclasses.fields(model.config_class)
+        if setting.type in readers and setting.name in model.config_class.__annotations__
+        if setting.name not in ("store_size", "int8_weights", "format_version")
+    }

@@ -1,0 +1,126 @@
+"""Adds the int8 ONNX graph to a checkpoint. The graph is traced from the PyTorch model, and checked against it."""
+
+import json
+import logging
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from transformers import AutoModel
+
+from aspectra.checkpoint_format import GRAPH_FILE, WEIGHTS_FILE
+from aspectra.errors import AspectraError
+from aspectra.inference.batching import Arrays, Backend, sorted_batches
+from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.onnx_backend import INPUTS, ORIGIN_KEY, OnnxBackend
+from aspectra.inference.torch_backend import TorchBackend
+from aspectra.modeling.base import AspectraModel
+from aspectra.text.windows import WindowEncoder
+from aspectra.training.quantization import point_into, quantize_graph
+
+# The most that the two may differ on average: in a pair's best probability, and in the pairs that they score at all.
+_SCORE_TOLERANCE, _PAIR_TOLERANCE = 0.05, 0.5
+
+_SUBJECTS = ("The food", "Our waiter", "The battery life", "This screen", "The room")
+_VERDICTS = ("was great", "is not good at all", "seemed average", "was slow, noisy and far too expensive")
+_CHECK_TEXTS = (
+    "Fine",
+    *(f"{subject} {verdict}." for subject in _SUBJECTS for verdict in _VERDICTS),
+    *(f"{a} {_VERDICTS[0]} but {b.lower()} {_VERDICTS[1]}" for a in _SUBJECTS for b in _SUBJECTS if a != b),
+    "we sat down and " * 40 + "the soup was cold",
+)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How the graph compares with PyTorch on the same windows."""
+
+    windows: int
+    shared_pairs: float  # Of the pairs that either one scores, the share that both do.
+    score_difference: float  # On those, the mean of the largest difference in a probability.
+
+    def describe(self) -> str:
+        return (
+            f"On {self.windows:,} sentences the ONNX graph and PyTorch share {self.shared_pairs:.1%} of their "
+            f"candidate pairs, whose scores differ by {self.score_difference:.4f} on average."
+        )
+
+
+def export_graph(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
+    """Write `model.onnx` into a checkpoint folder, if it agrees with PyTorch on `texts` and on some of our own."""
+    if not Path(folder).is_dir():
+        raise AspectraError(f"There is no model folder {folder}.")
+    checkpoint = Checkpoint(Path(folder))
+    # Eager attention traces to fewer operators.
+    model = AutoModel.from_pretrained(checkpoint.folder, attn_implementation="eager")
+    encoder = WindowEncoder(checkpoint.tokenizer(), model.config.max_tokens)
+    graph = _trace(model)
+    quantize_graph(graph)
+    if checkpoint.config["int8_weights"]:
+        point_into(graph, checkpoint.folder / WEIGHTS_FILE)
+    origin = {
+        "weights_file": checkpoint.weights_digest,
+        "state": model.state_digest(),
+        "settings": model.graph_settings(),
+    }
+    graph.metadata_props.add(key=ORIGIN_KEY, value=json.dumps(origin))
+
+    content = graph.SerializeToString()
+    agreement = _compare(OnnxBackend(checkpoint, graph=content), TorchBackend(model), encoder, [*_CHECK_TEXTS, *texts])
+    if not (agreement.score_difference <= _SCORE_TOLERANCE and agreement.shared_pairs >= 1 - _PAIR_TOLERANCE):
+        raise AspectraError(f"No graph was written: it is too far from the model. {agreement.describe()}")
+    partial = checkpoint.folder / f"{GRAPH_FILE}.partial"
+    partial.write_bytes(content)
+    partial.replace(checkpoint.folder / GRAPH_FILE)
+    return agreement
+
+
+class _Traced(torch.nn.Module):
+    def __init__(self, model: AspectraModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor, word_starts: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return self.model(input_ids=input_ids, word_starts=word_starts).to_tuple()
+
+
+def _trace(model: AspectraModel) -> onnx.ModelProto:
+    example = (torch.full((3, 7), 5), torch.arange(1, 5).repeat(3, 1))
+    any_size = dict.fromkeys((0, 1), torch.export.Dim.DYNAMIC)
+    exporter_log = logging.getLogger("torch.onnx")
+    level = exporter_log.level
+    exporter_log.setLevel(logging.ERROR)  # It lists the vision operators that it goes without.
+    try:
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            program = torch.onnx.export(
+                _Traced(model).eval(),
+                example,
+                input_names=INPUTS,
+                output_names=list(model(**dict(zip(INPUTS, example, strict=True)))),
+                dynamic_shapes=(any_size, any_size),
+                opset_version=21,
+                verbose=False,
+            )
+    finally:
+        exporter_log.setLevel(level)
+    assert program is not None
+    return program.model_proto
+
+
+def _compare(graph: Backend, reference: Backend, encoder: WindowEncoder, texts: Sequence[str]) -> Agreement:
+    windows = {window.words for text in texts for window in encoder.windows(text)}
+    batches = [encoder.pack(batch) for batch in sorted_batches(windows, graph, None)]
+    differences, pairs = [], 0
+    for outputs in zip(graph.run(batches), reference.run(batches), strict=True):
+        ours, theirs = map(_scores_by_pair, outputs)
+        differences += [np.abs(ours[pair] - theirs[pair]).max() for pair in ours.keys() & theirs.keys()]
+        pairs += len(ours.keys() | theirs.keys())
+    return Agreement(len(windows), len(differences) / pairs, float(np.mean(differences or [1.0])))
+
+
+def _scores_by_pair(output: Arrays) -> dict[tuple[int, ...], np.ndarray]:
+    return dict(zip(map(tuple, output["pairs"].tolist()), output["scores"], strict=True))

@@ -1,0 +1,69 @@
+"""The training and dev examples of a run, with no dev or test text among those trained on."""
+
+import random
+from collections.abc import Iterable
+from functools import cache
+
+from aspectra.data_scripts import load_corpus
+from aspectra.data_scripts.label_files import read_labels
+from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.errors import AspectraError
+from aspectra.schema import Example
+from aspectra.text.words import content_key
+from aspectra.training.arguments import RunArguments
+from aspectra.training.opinion_free import opinion_free
+
+
+def pool_examples(run: RunArguments, seed: int) -> tuple[list[Example], list[Example], list[str]]:
+    """The training examples, the dev examples, and notes on what was left out."""
+    load = cache(load_corpus)
+
+    def split(names: list[str] | None, split_name: str) -> list[Example]:
+        return [example for name in names or () for example in load(name).get(split_name, ())]
+
+    train, dev = split(run.dataset, "train"), split(run.dev_dataset or run.dataset, "validation")
+    own = read_labels(run.train_file) if run.train_file else []
+    if not train and not own:
+        raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")
+    if run.dev_file:
+        dev = [*dev, *read_labels(run.dev_file)] if run.dev_dataset else read_labels(run.dev_file)
+    test = _texts(split([*(run.dataset or ()), *(run.dev_dataset or ()), *(run.opinion_free_dataset or ())], "test"))
+    dev = remove_overlap(dev, test)
+
+    notes = []
+    if len(run.dataset or ()) > 1:
+        pooled, train = len(train), _distinct(train)
+        notes.append(f"Left out {pooled - len(train):,} texts that the corpora repeat.")
+    train = own + train
+    if not dev:
+        train, dev = _hold_out(train, seed)
+    held_out = test + _texts(dev)
+    clean = remove_overlap(train, held_out)
+    if len(clean) < len(train):
+        notes.append(f"Left out {len(train) - len(clean):,} texts that share a sentence with the dev or test sets.")
+    if run.opinion_free_dataset:
+        candidates = remove_overlap(split(run.opinion_free_dataset, "train"), held_out + _texts(train))
+        free = _distinct(opinion_free(candidates, clean))
+        notes.append(f"Added {len(free):,} opinion-free sentences.")
+        clean += free
+    return clean, dev, notes
+
+
+def _texts(examples: Iterable[Example]) -> list[str]:
+    return [example["text"] for example in examples]
+
+
+def _distinct(examples: list[Example]) -> list[Example]:
+    """Where corpora label one text differently, the first corpus wins."""
+    first: dict[str, Example] = {}
+    for example in examples:
+        first.setdefault(content_key(example["text"]), example)
+    return list(first.values())
+
+
+def _hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    if len(examples) < 2:
+        raise AspectraError("One example is too few to hold a dev set out of. Give more, or a --dev_file.")
+    shuffled = random.Random(seed).sample(examples, len(examples))
+    size = max(len(examples) // 10, 1)
+    return shuffled[size:], shuffled[:size]

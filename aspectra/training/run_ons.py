@@ -1,0 +1,31 @@
+"""Run-on sentences made from the corpora's tidy ones. Many reviewers write with no full stops."""
+
+import random
+from collections.abc import Sequence
+
+from aspectra.modeling.rli.targets import TrainingRow
+from aspectra.text.windows import count_tokens
+
+
+def run_together(rows: Sequence[TrainingRow], room: int) -> list[TrainingRow]:
+    """The same rows, joined in groups of one random size without their full stops, within `room` tokens."""
+    group_size = random.choice((2, 2, 3, 4, len(rows)))
+    joined: list[TrainingRow] = []
+    for row in rows:
+        if joined and len(joined[-1].sources) < group_size and count_tokens(joined[-1].words + row.words) <= room:
+            joined[-1] = _join(joined[-1], row)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _join(left: TrainingRow, right: TrainingRow) -> TrainingRow:
+    n = len(left.words) - left.closing
+    moved = tuple((a + n, b + n, c + n, d + n, sentiment) for a, b, c, d, sentiment in right.targets)
+    return TrainingRow(
+        left.words[:n] + right.words,
+        left.targets + moved,
+        left.terms + right.terms,
+        left.sources + right.sources,
+        right.closing,
+    )
