@@ -59,8 +59,8 @@ def test_every_term_is_a_piece_of_its_text(name):
                         assert 0 <= label[f"{role}_start"] < label[f"{role}_end"] <= len(example["text"])
 
 
-def test_the_amazon_stand_in_has_the_papers_size():
-    assert 9_900 < len(splits("unlabeled-amazon/electronics")["train"]) <= 10_000
+def test_the_amazon_stand_in_is_10000_reviews_less_their_repeats():
+    assert len(splits("unlabeled-amazon/electronics")["train"]) == 9_936
 
 
 def test_all_of_the_15res_test_set_is_found_in_16res():
