@@ -43,11 +43,13 @@ def atomic_output(path: str | Path, inputs: Sequence[str] = (), folder: bool = F
         raise AspectraError(f"{path} cannot be written: {error.strerror}.") from None
     try:
         yield temporary
-        if folder and target.exists():
-            target.rmdir()
-        elif target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        if folder and target.exists():  # It may be a mounted volume, which cannot be replaced.
+            for part in sorted(temporary.iterdir()):
+                shutil.move(part, target)
+        else:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
     finally:
         if temporary.is_dir():
             shutil.rmtree(temporary)

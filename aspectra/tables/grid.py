@@ -33,6 +33,14 @@ def _is_sentence(cell: object) -> bool:
     return not text.endswith(("?", ":")) and len(text.split()) > (1 if text.endswith((".", "!")) else 4)
 
 
+def _is_data(row: Row) -> bool:
+    return any(_is_figure(cell) or _is_sentence(cell) for cell in row)
+
+
+def _is_title(rows: Sequence[Row]) -> bool:
+    return len(rows) < 6 and (not any(map(_is_data, rows)) or not reach(rows[-1]))
+
+
 def reach(row: Row) -> int:
     """The number of cells up to the last that is filled."""
     return next((position for position in range(len(row), 0, -1) if not _is_blank(row[position - 1])), 0)
@@ -58,7 +66,8 @@ def names_text(row: Row, asked: str | None) -> bool:
 
 def _names_figures(rows: Sequence[Row], index: int) -> bool:
     """Whether a row has words above most columns of numbers, as only a header has."""
-    cells = [cell for position, cell in enumerate(rows[index]) if position in figure_columns(rows[index + 1 :])]
+    positions = figure_columns(rows[index + 1 :])
+    cells = [cell for position, cell in enumerate(rows[index]) if position in positions]
     return sum(not _is_figure(cell) for cell in cells if not _is_blank(cell)) > sum(map(_is_figure, cells))
 
 
@@ -66,8 +75,8 @@ def evident_header(rows: Sequence[Row], asked: str | None) -> int | None:
     """The row number, from 1, of a header that its content proves to be one."""
     wide = _wide_rows(rows)
     for index in wide:
-        # In a single column only an empty row tells a title from reviews.
-        if names_text(rows[index], asked) and (reach(rows[index]) > 1 or index == 0 or not reach(rows[index - 1])):
+        # In a single column, "Comments" could be a review with other reviews above it, rather than a title.
+        if names_text(rows[index], asked) and (reach(rows[index]) > 1 or _is_title(rows[:index])):
             return index + 1
     return wide[0] + 1 if wide and _names_figures(rows, wide[0]) else None
 
@@ -87,17 +96,19 @@ def find_header(rows: Sequence[Row], asked: str | None) -> int:
     if number := evident_header(rows, asked):
         return number
     first = next(index for index, row in enumerate(rows) if reach(row))
-    row = rows[first]
-    if _wide_rows(rows)[:1] != [first]:
+    row, wide = rows[first], _wide_rows(rows)
+    if wide[:1] != [first]:
         if reach(row) > 1 and names_text(row, asked):
             return first + 1
+        if wide and not reach(rows[wide[0] - 1]) and not _is_data(rows[wide[0]]):
+            return wide[0] + 1
         raise AspectraError(
             "the first rows differ in width, so the header is not clear. "
             "Give its number with --header-row, or --header-row 0 if there is none."
         )
     if reach(row) == 1:  # "Great food" is a review, while "opinion" and "How was it?" are names.
-        return first + 1 if re.fullmatch(r"[^\W\d]\w*|.*[?:]", str(row[0]).strip()) else 0
-    return 0 if any(_is_figure(cell) or _is_sentence(cell) for cell in row) else first + 1
+        return first + 1 if re.fullmatch(r"[^\W\d]\w*|[A-Z][^.!?,]{5,150}[?:]", str(row[0]).strip()) else 0
+    return 0 if _is_data(row) else first + 1
 
 
 def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | None, asked: str | None) -> Table:
@@ -120,7 +131,7 @@ def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | N
                 continue
             if width > len(columns):
                 raise AspectraError(
-                    f"row {number} of the file has {width} cells, but the table has {len(columns)} columns. "
+                    f"row {number} of the file has {width} cells, more than the table's {len(columns)}. "
                     "Put quotes around a cell that holds the separator, or give the right --separator or --header-row."
                 )
             if len(row) < named and not warned:

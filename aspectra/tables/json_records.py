@@ -1,11 +1,11 @@
-"""JSON and JSON Lines. A record is an object or a bare string; `{"review": {"text": ...}}` has a column `review.text`."""
+"""JSON and JSON Lines. A record is an object or a string; `{"review": {"text": ...}}` has a column `review.text`."""
 
-import codecs
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 import ijson
@@ -56,9 +56,10 @@ def read_jsonl(source: Source, options: ReadOptions, asked: str | None) -> Table
 
 @contextmanager
 def _utf8(source: Source) -> Iterator[Any]:
+    """The file in the one encoding that ijson reads."""
     try:
-        with source.open_bytes() as file:
-            yield codecs.EncodedFile(file, "utf-8", source.encoding)
+        with source.open_text() as file:
+            yield SimpleNamespace(read=lambda size: file.read(size).encode())
     except ijson.JSONError as error:
         raise AspectraError(f"this is not valid JSON ({error}).") from None
 

@@ -39,6 +39,7 @@ class Survey:
 
     count: int = 0
     digest: str = ""  # Of the texts, in order.
+    has_files: bool = False  # Whether reviews name their file.
     longest: Review = field(default_factory=lambda: Review("", 0))
     examples: dict[str, dict[type, Any]] = field(default_factory=dict)  # For each kept column, a value of each type.
 
@@ -78,8 +79,10 @@ class ReviewFile:
 
     def __iter__(self) -> Iterator[Review]:
         with _reading(self.source):
+            self.source.check_unchanged()
             for row, record in enumerate(self.table.records()):
                 yield self._review(row, record)
+            self.source.check_unchanged()
 
     def _review(self, row: int, record: Record) -> Review:
         text = record.get(self.text_column)
@@ -117,6 +120,7 @@ class Reviews:
         survey, digest = Survey(), hashlib.sha256()
         for review in self:
             survey.count += 1
+            survey.has_files |= review.file is not None
             digest.update(review.text.encode(errors="surrogatepass") + b"\xff")
             if len(review.text) > len(survey.longest.text):
                 survey.longest = review

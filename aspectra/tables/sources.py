@@ -75,6 +75,16 @@ class Source:
         elif not self._path.is_file():
             with self._path.open("rb") as pipe:
                 self._copy(pipe)
+        self._stamp = self._current_stamp()
+
+    def _current_stamp(self) -> tuple[int, int]:
+        status = self._path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    def check_unchanged(self) -> None:
+        """A run reads its input several times, and pairs the readings row by row."""
+        if self._current_stamp() != self._stamp:
+            raise AspectraError("the file changed while it was being read. Run the command again.")
 
     def _copy(self, pipe: IO[bytes]) -> None:
         with tempfile.NamedTemporaryFile(prefix="aspectra-", delete=False) as copy:

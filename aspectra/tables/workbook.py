@@ -32,7 +32,7 @@ def _value(cell: Any) -> Any:
 
 
 def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is not None:
         for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
             yield [_value(cell) for cell in row]

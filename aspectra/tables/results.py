@@ -1,0 +1,67 @@
+"""The rows that `aspectra extract` gives, whatever they are written to."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from aspectra.schema import Triplet
+from aspectra.tables.reviews import Review, Reviews
+from aspectra.tables.table import Record
+
+Pair = tuple[Review, list[Triplet]]
+
+
+@dataclass
+class Layout:
+    """A row for each triplet or, with `per_review`, a label file's row for each review."""
+
+    reviews: Reviews | Sequence[Review]
+    keep: Sequence[str] = ()
+    per_review: bool = False
+    evidence: bool = False
+
+    def __post_init__(self) -> None:
+        self.triplet_columns = [key for key in Triplet.__annotations__ if self.evidence or key != "evidence"]
+        own = ["text", "triplets"] if self.per_review else self.triplet_columns
+        # A kept column never takes the place of a result: the user's `score` becomes `input_score`.
+        self.kept: dict[str, str] = {}
+        for column in self.keep:
+            name = column
+            while name in ("row", "file", *own, *self.kept.values()) or (name != column and name in self.keep):
+                name = f"input_{name}"
+            self.kept[column] = name
+        has_files = isinstance(self.reviews, Reviews) and self.reviews.survey.has_files
+        self._place = ["file", "row"] if has_files else ["row"]
+        self.columns = [*self._place, *self.kept.values(), *own]
+
+    def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
+        for review, triplets in pairs:
+            lead = {column: getattr(review, column) for column in self._place}
+            lead |= {name: review.kept[column] for column, name in self.kept.items()}
+            if self.per_review:
+                yield {**lead, "text": review.text, "triplets": triplets}
+            else:
+                yield from ({**lead, **triplet} for triplet in triplets)
+
+
+@dataclass
+class Tally:
+    """The closing count."""
+
+    reviews: int = 0
+    empty: int = 0
+    with_triplet: int = 0
+    triplets: int = 0
+
+    def count(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
+        for review, triplets in pairs:
+            self.reviews += 1
+            self.empty += not review.text.strip()
+            self.with_triplet += bool(triplets)
+            self.triplets += len(triplets)
+            yield review, triplets
+
+    def __str__(self) -> str:
+        return (
+            f"{self.triplets:,} triplet{'s' * (self.triplets != 1)} from {self.with_triplet:,} of "
+            f"{self.reviews:,} review{'s' * (self.reviews != 1)}{f' ({self.empty:,} empty)' if self.empty else ''}."
+        )

@@ -1,0 +1,46 @@
+"""Results as a table for a person to read."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from aspectra.tables.cells import as_text
+from aspectra.tables.results import Layout, Pair
+
+_PAGE_ROWS = 200  # A long run shows its rows a page at a time.
+_COLORS = {"positive": "green", "negative": "red", "neutral": "yellow"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(value: Any) -> Text:
+    """A value that is neither read as Rich markup nor able to steer the terminal."""
+    return Text(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], " ".join(as_text(value).split())))
+
+
+def _cell(column: str, value: Any) -> Text:
+    if column == "sentiment":
+        return Text(value, _COLORS[value])
+    if column == "evidence":
+        lines = ("{aspect}: {opinion} ({sentiment}, {weight:.2f})".format(**neighbor) for neighbor in value)
+        return Text("\n").join(map(plain, lines))
+    return Text(f"{value:.2f}") if column == "score" else plain(value)
+
+
+def print_table(layout: Layout, pairs: Iterable[Pair]) -> None:
+    """Print a row for each triplet, without its offsets."""
+    offsets = {column for column in layout.triplet_columns if column.endswith(("_start", "_end"))}
+    columns = [column for column in layout.columns if column not in offsets]
+    console, rows = Console(), layout.rows(pairs)
+    while page := list(islice(rows, _PAGE_ROWS)):
+        table = Table(*(Column(plain(name), overflow="fold") for name in columns), box=box.SIMPLE_HEAD, show_edge=False)
+        for row in page:
+            table.add_row(*(_cell(column, row[column]) for column in columns))
+        with console.capture() as capture:
+            console.print(table)
+        print(capture.get(), end="", flush=True)  # Through sys.stdout, which a progress bar keeps above itself.

@@ -1,0 +1,258 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from aspectra.cli.app import app
+from aspectra.cli.reviews import with_triplets
+from aspectra.errors import AspectraError
+from aspectra.inference import MAX_TEXT_LENGTH
+from aspectra.tables import Review
+
+
+class FakeExtractor:
+    """Finds "The X is Y", and stops at the word "stop" in the way that the variable STOP says."""
+
+    def __init__(self, model="default", *_):
+        self.fingerprint, self.seen = model, []
+
+    def extract(self, texts, threshold=None, batch_size=None, evidence=False):
+        for text in texts:
+            if "stop" in text and os.environ.get("STOP") == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            if "stop" in text and os.environ.get("STOP") == "error":
+                raise AspectraError("Stopped.")
+            self.seen.append(text)
+            yield [triplet(match, evidence) for match in re.finditer(r"The (\w+) is (\w+)", text) if not threshold]
+
+
+def triplet(match, evidence):
+    found = {"aspect": match[1], "opinion": match[2], "sentiment": "positive", "score": 0.9}
+    found |= dict(
+        zip(("aspect_start", "aspect_end", "opinion_start", "opinion_end"), match.span(1) + match.span(2), strict=True)
+    )
+    neighbor = {"aspect": "soup", "opinion": "warm", "sentiment": "positive", "weight": 0.5}
+    return found | ({"evidence": [neighbor]} if evidence else {})
+
+
+@pytest.fixture(autouse=True)
+def loaded(monkeypatch, tmp_path):
+    """The extractors that were loaded, in a folder with a file of reviews."""
+    extractors = []
+
+    def load(*arguments):
+        extractors.append(FakeExtractor(*arguments))
+        return extractors[-1]
+
+    monkeypatch.setattr("aspectra.inference.TripletExtractor.load", load)
+    monkeypatch.chdir(tmp_path)
+    Path("in.csv").write_text(
+        "id,score,review\n007,5,The tea is hot. The bed is soft\n008,3,\n009,1,The stop is near\n"
+    )
+    return extractors
+
+
+def run(*arguments, input=None):
+    return CliRunner().invoke(app, ["extract", *arguments], input=input, catch_exceptions=False)
+
+
+def rows(output, *keys):
+    return [tuple(row[key] for key in keys) for row in map(json.loads, output.splitlines())]
+
+
+def command(*arguments):
+    """The real program, in a process of its own, with the fake model."""
+    return [sys.executable, __file__, "extract", *arguments]
+
+
+def test_text_gives_json_lines_and_no_message():
+    result = run("--text", "The tea is hot", "--text", "The café is big", "--evidence")
+    assert rows(result.stdout, "row", "aspect", "aspect_start") == [(0, "tea", 4), (1, "café", 4)]
+    assert rows(result.stdout, "evidence")[0][0][0]["aspect"] == "soup"
+    assert result.stderr == ""
+
+
+def test_text_without_a_triplet_says_so():
+    result = run("--text", "The tea is hot", "--threshold", "0.95")
+    assert (result.stdout, result.stderr) == ("", "0 triplets from 0 of 1 review.\n")
+
+
+def test_file_with_kept_columns():
+    result = run("in.csv", "--keep", "id,score")
+    assert rows(result.stdout, "row", "id", "input_score", "score", "aspect") == [
+        (0, "007", "5", 0.9, "tea"),
+        (0, "007", "5", 0.9, "bed"),
+        (2, "009", "1", 0.9, "stop"),
+    ]
+    assert result.stderr.splitlines() == [
+        "Column 'score' is kept as 'input_score', since the results use its name.",
+        "Reading in.csv: column 'review'.",
+        "3 triplets from 2 of 3 reviews (1 empty).",
+    ]
+
+
+@pytest.mark.parametrize(
+    "piped",
+    [
+        "Well, yes\nThe tea is hot, they say\n",
+        "id;review\n1;Well\n2;The tea is hot\n",
+        '{"text": "Well"}\n{"text": "The tea is hot"}\n',
+        '["Well", "The tea is hot"]',
+    ],
+)
+def test_standard_input(piped):
+    assert rows(run(input=piped).stdout, "row", "aspect") == [(1, "tea")]
+
+
+def test_several_files_are_named_and_share_one_model(loaded):
+    Path("more.csv").write_text("text\nThe fan is loud\n")
+    assert rows(run("*.csv").stdout, "file", "row")[-2:] == [("in.csv", 2), ("more.csv", 0)]
+    assert len(loaded) == 1
+
+
+def test_per_review_keeps_reviews_without_a_triplet():
+    run("in.csv", "--per-review", "-o", "out.jsonl")
+    found = rows(Path("out.jsonl").read_text(), "row", "text", "triplets")
+    assert [(row, text[:7], len(triplets)) for row, text, triplets in found] == [
+        (0, "The tea", 2),
+        (1, "", 0),
+        (2, "The sto", 1),
+    ]
+    assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "absent.csv: no such file"),
+        (["in.csv", "--text", "Good"], "one or the other"),
+        (["in.csv", "--text-column", "body"], "no column 'body'"),
+        (["in.csv", "-o", "./in.csv"], "is an input"),
+        (["in.csv", "-o", "out"], "ends in"),
+        (["in.csv", "ragged.csv", "-o", "out.csv"], "ragged.csv: row 1502"),
+    ],
+)
+def test_bad_input_is_refused_before_the_model_loads(loaded, arguments, message):
+    Path("ragged.csv").write_text("id,review\n" + "1,The tea is hot\n" * 1500 + "2,Hot,too hot\n")
+    with pytest.raises(AspectraError, match=message):
+        run(*arguments)
+    assert not loaded
+
+
+def test_text_that_is_too_long_is_named_before_any_work(loaded):
+    Path("long.txt").write_text("The tea is hot\n" + "a" * (MAX_TEXT_LENGTH + 1))
+    with pytest.raises(AspectraError, match=r"row 1 of long\.txt"):
+        run("in.csv", "long.txt", "-o", "out.csv")
+    assert not loaded[0].seen
+    assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "long.txt"]
+
+
+@pytest.fixture
+def stopped(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(AspectraError, match="Stopped"):
+        patch.setenv("STOP", "error")
+        run("in.csv", "-o", "out.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "change"),
+    [
+        (["in.csv", "--model", "other"], "model"),
+        (["in.csv", "--threshold", "0.2"], "threshold"),
+        (["in.csv", "--text-column", "id"], "reviews"),
+    ],
+)
+def test_resuming_another_run_is_refused(stopped, arguments, change):
+    with pytest.raises(AspectraError, match=f"differs in its {change}"):
+        run(*arguments, "-o", "out.jsonl")
+    assert not Path("out.jsonl").exists()
+    assert "Resuming" not in run(*arguments, "-o", "out.jsonl", "--restart").stderr
+
+
+def test_work_is_kept_when_the_output_cannot_take_its_name(loaded, monkeypatch):
+    def refuse(*_):
+        raise PermissionError("The file is open in another program.")
+
+    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+        patch.setattr(Path, "replace", refuse)
+        run("in.csv", "-o", "out.xlsx")
+    assert "3 triplets" in run("in.csv", "-o", "out.xlsx").stderr
+    assert not loaded[1].seen
+
+
+def test_empty_folder_is_filled():
+    Path("out").mkdir()
+    run("in.csv", "-o", "out")
+    assert rows(Path("out/part-00000.jsonl").read_text(), "row") == [(0,), (0,), (2,)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_killed_run_resumes_without_lost_or_doubled_rows(loaded):
+    killed = subprocess.run(command("in.csv", "-o", "out.csv"), env=os.environ | {"STOP": "kill"}, capture_output=True)
+    assert killed.returncode == -signal.SIGKILL
+    assert not Path("out.csv").exists()
+    assert "Resuming after 2 of 3" in run("in.csv", "-o", "out.csv").stderr
+    assert loaded[0].seen == ["The stop is near"]
+    run("in.csv", "-o", "whole.csv")
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
+    assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out.csv", "whole.csv"]
+
+
+def test_closed_pipe_ends_quietly():
+    Path("many.txt").write_text("The tea is hot\n" * 5000)
+    with subprocess.Popen(command("many.txt"), stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert json.loads(process.stdout.readline())["aspect"] == "tea"
+        process.stdout.close()
+        assert process.stderr.read().decode().splitlines() == ["Reading many.txt: a review a line."]
+
+
+def test_text_imports_no_table_library():
+    arguments = command("--text", "The tea is hot")
+    result = subprocess.run(
+        [arguments[0], "-X", "importtime", *arguments[1:]], capture_output=True, text=True, check=True
+    )
+    imported = set(re.findall(r"\| +(\w+)", result.stderr))
+    assert "typer" in imported
+    assert not imported & {"chardet", "clevercsv", "ijson", "pyarrow", "python_calamine", "xlsxwriter", "distributed"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_terminal_gets_a_table_and_a_progress_bar():
+    screen, terminal = os.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    with subprocess.Popen(command("in.csv", "--evidence"), stdout=terminal, stderr=terminal, env=environment):
+        os.close(terminal)
+        shown = b""
+        while b"3 triplets" not in shown and (more := os.read(screen, 4096)):
+            shown += more
+    os.close(screen)
+    words = " ".join(re.sub(r"\x1b\[[\d;?]*\w", "", shown.decode()).split())
+    assert "row aspect opinion sentiment score evidence" in words
+    assert "2 stop near positive 0.90 soup: warm (positive, 0.50)" in words
+    assert "/3 reviews" in words
+
+
+def test_saved_triplets_are_used_without_the_model():
+    [saved] = FakeExtractor().extract(["The tea is hot"])
+    reviews = [Review("The tea is hot", 0, triplets=saved), Review("The bed is soft", 1, triplets=[])]
+    assert [found for _, found in with_triplets(reviews, pytest.fail, use_saved=True)] == [saved, []]
+    mixed = [Review("The fan is loud", 2), *reviews, Review("The cup is big", 3)]
+    for use_saved, aspects in [(True, ["fan", "tea", "cup"]), (False, ["fan", "tea", "bed", "cup"])]:
+        pairs = with_triplets(mixed, FakeExtractor, use_saved=use_saved)
+        assert [one["aspect"] for _, found in pairs for one in found] == aspects
+    with pytest.raises(AspectraError, match="saved triplet in row 7"):
+        list(with_triplets([Review("An edited text", 7, triplets=saved)], FakeExtractor, use_saved=True))
+
+
+if __name__ == "__main__":
+    from aspectra.cli.app import main
+    from aspectra.inference import TripletExtractor
+
+    TripletExtractor.load = FakeExtractor
+    main()
