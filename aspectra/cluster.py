@@ -1,5 +1,6 @@
 """An extractor whose work is done by the workers of a Dask cluster."""
 
+import logging
 import threading
 import uuid
 from collections import deque
@@ -75,12 +76,16 @@ def connect(scheduler: str, load: Loader) -> Iterator[ClusterExtractor]:
     """Use the cluster whose scheduler is at an address such as `tcp://127.0.0.1:8786`."""
     require_extra("cluster", "distributed")
     from distributed import Client
+    from distributed.comm import get_address_host_port
+    from distributed.utils import silence_logging_cmgr
 
     try:
+        get_address_host_port(scheduler)  # A client that is given a malformed address hangs at exit.
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise AspectraError(f"No Dask scheduler answers at {scheduler}: {error}") from None
-    with client:
+    # The client logs a traceback for a lost scheduler, which is also raised and so reported in a line.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         yield ClusterExtractor(client, load)
 
 

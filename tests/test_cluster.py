@@ -104,6 +104,11 @@ def test_no_scheduler_at_the_address(monkeypatch):
             pass
 
 
+def test_malformed_address():
+    with pytest.raises(AspectraError, match="unknown address scheme"), connect("tpc://127.0.0.1:1", dict):
+        pass
+
+
 def test_missing_extra_names_the_install_command(address, monkeypatch):
     monkeypatch.setattr("aspectra.errors.find_spec", lambda name: None)
     with pytest.raises(MissingExtraError, match=r"\[cluster\]"), connect(address, dict):

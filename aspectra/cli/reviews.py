@@ -19,7 +19,7 @@ Inputs = Annotated[
     list[str] | None,
     typer.Argument(
         help="CSV, TSV, Excel, JSON, JSONL, Parquet or text files, folders or patterns. Default: standard input.",
-        metavar="[FILES]...",
+        metavar="FILES",
     ),
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The column of reviews. Default: found by its content.")]

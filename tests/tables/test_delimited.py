@@ -32,7 +32,7 @@ def test_usual_separators_and_encodings(write, texts, separator, encoding):
     assert texts(write("a.csv", table(separator), encoding)) == REVIEWS
 
 
-@pytest.mark.parametrize("review", ["It’s good", "Only £5", "A naïve menu", "Jalapeño", "“Great” – 5€", "½ cup at 20°"])
+@pytest.mark.parametrize("review", ["It’s good", "Only £5", "A naïve menu", "Jalapeño", "“Great” – 5€", "½ cup"])
 def test_one_windows_character_in_a_short_file(write, texts, review):
     assert texts(write("a.csv", f"review\n{review}\n", "cp1252")) == [review]
 
