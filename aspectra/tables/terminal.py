@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from aspectra.schema import Neighbor
 from aspectra.tables.cells import as_text
 from aspectra.tables.results import Layout, Pair
 
@@ -23,12 +24,16 @@ def plain(value: Any) -> Text:
     return Text(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], " ".join(as_text(value).split())))
 
 
+def _neighbor(neighbor: Neighbor) -> Text:
+    terms = f"{neighbor['aspect']}: {neighbor['opinion']}" if neighbor["aspect"] else "terms not shared"
+    return plain(f"{terms} ({neighbor['sentiment']}, {neighbor['weight']:.2f})")
+
+
 def _cell(column: str, value: Any) -> Text:
     if column == "sentiment":
         return Text(value, _COLORS[value])
     if column == "evidence":
-        lines = ("{aspect}: {opinion} ({sentiment}, {weight:.2f})".format(**neighbor) for neighbor in value)
-        return Text("\n").join(map(plain, lines))
+        return Text("\n").join(map(_neighbor, value))
     return Text(f"{value:.2f}") if column == "score" else plain(value)
 
 

@@ -149,6 +149,14 @@ def test_unknown_extension(results):
         writer_for("out.pdf", results("a")[0])
 
 
+def test_terminal_says_when_a_checkpoint_has_no_terms(results, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    layout, [(review, _)] = results(["a"], evidence=True)
+    neighbor = {"aspect": None, "opinion": None, "sentiment": "neutral", "weight": 0.2}
+    print_table(layout, [(review, [{**TRIPLET, "evidence": [neighbor]}])])
+    assert "terms not shared (neutral, 0.20)" in capsys.readouterr().out
+
+
 def test_terminal_shows_markup_and_escape_codes_as_text(results, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "120")
     print_table(*results(["[/red] :smile: \x1b[2J"], "[bold]"))
