@@ -8,6 +8,7 @@ from aspectra.cli.data import data
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
+from aspectra.cli.label import label
 from aspectra.cli.report import report
 from aspectra.cli.summary import summary
 from aspectra.cli.train import train
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, summary, report, evaluate, data, export):
+for command in (extract, summary, report, evaluate, data, label, export):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)(train)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,7 @@ def _find(model: str | Path) -> Path:
     if (folder := Path(model).expanduser()).is_dir():
         return folder
     # A hub id is "owner/name". Where `owner` is a folder here, the user has mistyped a path.
-    if len(folder.parts) != 2 or folder.parent.exists():
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(model)) or folder.parent.exists():
         raise AspectraError(f"There is no model folder {model}.")
     from huggingface_hub import snapshot_download
 

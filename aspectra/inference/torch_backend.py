@@ -18,6 +18,7 @@ class TorchBackend:
 
     def __init__(self, model: PreTrainedModel) -> None:
         self.model = model
+        self.token_budget = 768 if model.device.type == "cpu" else 16384
 
     @classmethod
     def load(cls, checkpoint: Checkpoint, device: str) -> "TorchBackend":
@@ -26,10 +27,6 @@ class TorchBackend:
             return cls(model.to(device))
         except (RuntimeError, AssertionError) as error:  # PyTorch asserts that it was built with CUDA.
             raise AspectraError(f"The device {device!r} cannot be used: {str(error).splitlines()[0]}") from error
-
-    @property
-    def token_budget(self) -> int:
-        return 768 if self.model.device.type == "cpu" else 16384
 
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:
         return map(self._run, batches)

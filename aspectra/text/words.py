@@ -33,6 +33,11 @@ def word_form(word: str) -> str:
     return unicodedata.normalize("NFKC", word.translate(_QUOTES)).replace("''", '"')
 
 
+def lower_words(text: str) -> list[str]:
+    """The words that start with a letter, for counting a vocabulary."""
+    return [word_form(word[0]).lower() for word in WORD.finditer(text) if word[0][0].isalpha()]
+
+
 def content_key(text: str) -> str:
     """The lower-cased letters and digits: equal for two copies of a text, however each was spaced or punctuated."""
     return _NOT_CONTENT.sub("", text.lower())

@@ -31,6 +31,7 @@ class RunArguments:
     opinion_free_dataset: list[str] | None = _flag(None, "Corpora to take sentences with no triplet from.")
     train_file: str | None = _flag(None, "A label file to train on.")
     dev_file: str | None = _flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
+    retriever_pretraining_file: str | None = _flag(None, "A label file to pre-train the retriever of --model on.")
     overwrite: bool = _flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
     int8_weights: bool = _flag(False, "Save the weights as int8, at a quarter of the size.")
     export: bool = _flag(True, "Add the int8 ONNX graph to the saved model.")
@@ -40,9 +41,11 @@ class RunArguments:
 class TripletTrainingArguments(TrainingArguments):
     """`TrainingArguments`, with the defaults that train these models well."""
 
-    learning_rate: float | None = _flag(None, "The backbone's learning rate. Default: by its width.")
-    head_learning_rate: float = _flag(1e-3, "The learning rate of all that is not the backbone.")
-    num_train_epochs: float | None = _flag(None, "Default: 15 for a small backbone, 10 for a base one.")
+    learning_rate: float | None = _flag(
+        None, "The backbone's learning rate. Default: by its width; a quarter with --model."
+    )
+    head_learning_rate: float | None = _flag(None, "The heads' learning rate. Default: 1e-3; a quarter with --model.")
+    num_train_epochs: float | None = _flag(None, "Default: 15 for a small backbone, 10 for a base one, 8 with --model.")
     freeze_word_embeddings: bool = _flag(True, "Keep the backbone's word embeddings as they are.")
     run_on_rate: float = _flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
     per_device_train_batch_size: int = _flag(16, "Windows in a batch, on each device.")
@@ -59,11 +62,14 @@ class TripletTrainingArguments(TrainingArguments):
     dataloader_pin_memory: bool = _flag(False, "Pin batches in memory.")
 
     def suit(self, model: PreTrainedModel) -> None:
-        """Fill in what was left open. A wider encoder needs smaller steps, and fewer of them."""
+        """Fill in what was left open. A wider encoder, or a trained model, needs smaller steps and fewer of them."""
         width = model.backbone.config.hidden_size
         rate, epochs = (2e-4, 15) if width <= 512 else (5e-5, 10) if width <= 768 else (2e-5, 10)
+        share, epochs = (0.25, 8) if model.name_or_path else (1.0, epochs)
         if self.learning_rate is None:
-            self.learning_rate = rate
+            self.learning_rate = rate * share
+        if self.head_learning_rate is None:
+            self.head_learning_rate = 1e-3 * share
         if self.num_train_epochs is None:
             self.num_train_epochs = epochs
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from aspectra.schema import Example
-from aspectra.text.words import WORD, word_form
+from aspectra.text.words import lower_words
 
 _OPINION_SHARE = 0.3  # A word is an opinion word if this share of its uses are in an opinion.
 _ASPECT_SHARE = 0.03  # A word may be an aspect if this share of its uses end one,
@@ -21,7 +21,7 @@ def opinion_free(candidates: Iterable[Example], labelled: Sequence[Example]) -> 
 
     Both kinds of word are learned from `labelled`.
     """
-    uses = Counter(word for example in labelled for word in _words(example["text"]))
+    uses = Counter(word for example in labelled for word in lower_words(example["text"]))
     as_opinion = Counter(word for term in _terms(labelled, "opinion") for word in term)
     as_aspect = Counter(word for term in _terms(labelled, "aspect") for word in term[-1:])
 
@@ -33,18 +33,14 @@ def opinion_free(candidates: Iterable[Example], labelled: Sequence[Example]) -> 
 
     kept: list[Example] = []
     for example in candidates:
-        words = _words(example["text"])
+        words = lower_words(example["text"])
         unlabelled = not any(label["opinion"] for label in example["triplets"])
         if unlabelled and not (any(map(is_opinion, words)) and any(map(may_be_aspect, words))):
             kept.append({"text": example["text"], "triplets": []})
     return kept
 
 
-def _words(text: str) -> list[str]:
-    return [word_form(word[0]).lower() for word in WORD.finditer(text) if word[0][0].isalpha()]
-
-
 def _terms(examples: Sequence[Example], kind: Literal["aspect", "opinion"]) -> Iterable[list[str]]:
     for example in examples:
         for term in dict.fromkeys(label[kind] for label in example["triplets"]):
-            yield _words(term or "")
+            yield lower_words(term or "")

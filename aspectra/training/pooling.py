@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import read_labels
@@ -14,8 +15,14 @@ from aspectra.training.arguments import RunArguments
 from aspectra.training.opinion_free import opinion_free
 
 
-def pool_examples(run: RunArguments, seed: int) -> tuple[list[Example], list[Example], list[str]]:
-    """The training examples, the dev examples, and notes on what was left out."""
+class Pool(NamedTuple):
+    train: list[Example]
+    dev: list[Example]
+    retriever_pretraining: list[Example]
+    notes: list[str]  # What was left out or added, for the user.
+
+
+def pool_examples(run: RunArguments, seed: int) -> Pool:
     load = cache(load_corpus)
 
     def split(names: list[str] | None, split_name: str) -> list[Example]:
@@ -28,9 +35,10 @@ def pool_examples(run: RunArguments, seed: int) -> tuple[list[Example], list[Exa
     if run.dev_file:
         dev = [*dev, *read_labels(run.dev_file)] if run.dev_dataset else read_labels(run.dev_file)
     test = _texts(split([*(run.dataset or ()), *(run.dev_dataset or ()), *(run.opinion_free_dataset or ())], "test"))
-    dev = remove_overlap(dev, test)
-
     notes = []
+    all_dev, dev = len(dev), remove_overlap(dev, test)
+    if len(dev) < all_dev:
+        notes.append(f"Left out {all_dev - len(dev):,} dev texts that share a sentence with the test sets.")
     if len(run.dataset or ()) > 1:
         pooled, train = len(train), _distinct(train)
         notes.append(f"Left out {pooled - len(train):,} texts that the corpora repeat.")
@@ -46,7 +54,8 @@ def pool_examples(run: RunArguments, seed: int) -> tuple[list[Example], list[Exa
         free = _distinct(opinion_free(candidates, clean))
         notes.append(f"Added {len(free):,} opinion-free sentences.")
         clean += free
-    return clean, dev, notes
+    pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
+    return Pool(clean, dev, remove_overlap(pretraining, held_out), notes)
 
 
 def _texts(examples: Iterable[Example]) -> list[str]:

@@ -7,6 +7,7 @@ others. Here each token has its own.
 import json
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -34,7 +35,7 @@ class _Rewriter:
             self.graph.initializer.append(numpy_helper.from_array(np.asarray(array), self._made[key]))
         return self._made[key]
 
-    def node(self, operator: str, *inputs: str, output: str = "", **attributes: object) -> str:
+    def node(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
         key = (operator, inputs, output, repr(attributes))
         if key not in self._made:
             self._made[key] = output or next(self._names)
@@ -48,7 +49,8 @@ class _Rewriter:
     def product(self, rows: str, weight: np.ndarray, output: str = "") -> str:
         """`rows @ weight.T`, with each row scaled into [-1, 1] by its own largest value and rounded to uint8."""
         values, scales = self.matrix(weight)
-        last_axis, step, zero = map(self.constant, (np.array([-1]), np.float32(1 / 127), np.uint8(128)))
+        last_axis = self.constant(np.array([-1]))
+        step, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
         lowest, highest = self.node("ReduceMin", rows, last_axis), self.node("ReduceMax", rows, last_axis)
         peak = self.node("Max", highest, self.node("Neg", lowest), self.constant(np.float32(1e-12)))
         rounded = self.node("QuantizeLinear", self.node("Mul", rows, self.node("Reciprocal", peak)), step, zero)

@@ -27,7 +27,7 @@ def run_training(argv: Sequence[str]) -> None:
             print(line, file=sys.stderr)
 
     set_seed(args.seed)
-    train, dev, notes = pool_examples(run, args.seed)
+    train, dev, pretraining, notes = pool_examples(run, args.seed)
     model, tokenizer = _starting_point(run, settings)
     trainer = TripletTrainer(model, args, train, dev, tokenizer)
     notes += [f"Out of reach: {count:,} labels with {cause}." for cause, count in trainer.out_of_reach.items()]
@@ -36,6 +36,8 @@ def run_training(argv: Sequence[str]) -> None:
 
     if args.should_save and not args.resume_from_checkpoint:
         _remove_checkpoints(folder)
+    if run.retriever_pretraining_file and not args.resume_from_checkpoint:
+        trainer.pretrain_retriever(pretraining)
     trainer.train(resume_from_checkpoint=args.resume_from_checkpoint)
     after = trainer.evaluate()["eval_triplet_f1"]
     trainer.accelerator.wait_for_everyone()
@@ -64,12 +66,12 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
     if run.model and not run.backbone:
         folder = Checkpoint(run.model).folder
         return AutoModel.from_pretrained(folder, **settings), AutoTokenizer.from_pretrained(folder)
+    if run.retriever_pretraining_file and not run.model:
+        raise AspectraError("Pre-training the retriever needs a trained model's keys. Name one with --model.")
     if run.model or not run.backbone:
         raise AspectraError("Give either --backbone, for a new model, or --model, to continue one.")
     if run.architecture not in architectures():
-        raise AspectraError(
-            f"There is no architecture {run.architecture!r}. Choose from: {', '.join(architectures())}."
-        )
+        raise AspectraError(f"There is no architecture {run.architecture!r}. Choose from {', '.join(architectures())}.")
     model = architectures()[run.architecture].from_backbone(run.backbone, **settings)
     return model, AutoTokenizer.from_pretrained(run.backbone)
 

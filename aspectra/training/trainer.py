@@ -1,7 +1,7 @@
 """`Trainer` for the triplet models."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,20 @@ from aspectra.modeling.rli.targets import TrainingRow, collate, training_rows
 from aspectra.schema import Example
 from aspectra.text.windows import WindowEncoder, count_tokens
 from aspectra.training.arguments import TripletTrainingArguments
+from aspectra.training.retriever_pretraining import pretrain_retriever
 from aspectra.training.run_ons import run_together
 
 _STORE_BATCH = 32
+
+
+class ShuffledLengthGroups(LengthGroupedSampler):
+    """Batches of like length, in random order. The stock order ends each epoch on its shortest sentences."""
+
+    def __iter__(self) -> Iterator[int]:
+        rows = torch.tensor(list(super().__iter__()))
+        whole = len(rows) - len(rows) % self.batch_size
+        batches = rows[:whole].view(-1, self.batch_size)
+        return iter([*batches[torch.randperm(len(batches))].flatten().tolist(), *rows[whole:].tolist()])
 
 
 class StoreRefresh(TrainerCallback):
@@ -47,6 +58,8 @@ class TripletTrainer(Trainer):
     `out_of_reach` counts, by cause, the training labels that the model cannot learn.
     """
 
+    control: TrainerControl
+
     def __init__(
         self,
         model: RliForTripletExtraction,
@@ -60,7 +73,9 @@ class TripletTrainer(Trainer):
             # Trainer would upload the whole folder, with the store's terms in it.
             raise AspectraError("Training does not push. Call `push_to_hub` on the trained model or its pipeline.")
         args.suit(model)
+        model.config.pad_token_id = processing_class.pad_token_id  # Or Trainer sets it, with a warning.
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
+        model.to(args.device)  # Now, so that the back end sizes its batches for that device.
         self.extractor = TripletExtractor(TorchBackend(model), processing_class.backend_tokenizer, vars(model.config))
         rows, self.out_of_reach = training_rows(train_dataset, self.extractor.encoder, model.config)
         if not any(row.targets for row in rows):
@@ -78,6 +93,14 @@ class TripletTrainer(Trainer):
         self.store_refresh = StoreRefresh(rows, self.extractor.encoder)
         self.add_callback(self.store_refresh)
 
+    def pretrain_retriever(self, examples: Iterable[Example]) -> None:
+        """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""
+        rows, _ = training_rows(examples, self.extractor.encoder, self.model.config)
+        if not (batches := StoreRefresh(rows, self.extractor.encoder).batches):
+            raise AspectraError("The texts to pre-train the retriever on hold no triplet.")
+        keys, sentiments, _ = self.model.encode_labels(batches)
+        pretrain_retriever(self.model.retriever, keys, sentiments)
+
     def _collate(self, rows: Sequence[TrainingRow]) -> dict[str, torch.Tensor]:
         if random.random() < self.args.run_on_rate:
             rows = run_together(rows, self.extractor.encoder.room)
@@ -87,7 +110,7 @@ class TripletTrainer(Trainer):
         if self.args.train_sampling_strategy != "group_by_length":
             return super()._get_train_sampler(train_dataset)
         lengths = [count_tokens(row.words) for row in self.train_dataset]
-        return LengthGroupedSampler(self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths=lengths)
+        return ShuffledLengthGroups(self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths=lengths)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         """The stock optimiser, with the heads in groups of their own, at their own learning rate."""

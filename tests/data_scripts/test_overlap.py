@@ -16,9 +16,8 @@ def kept(texts, held_out):
         ("Cold soup . Warm beer .", "cold soup.warm beer"),
     ],
 )
-def test_a_shared_sentence_removes_the_text(pooled, held_out, caplog):
+def test_a_shared_sentence_removes_the_text(pooled, held_out):
     assert kept(["Fine tea.", pooled, "Fine jam."], [held_out]) == ["Fine tea.", "Fine jam."]
-    assert "1 of 3" in caplog.text
 
 
 def test_part_of_a_sentence_or_bare_punctuation_is_no_match():

@@ -15,7 +15,7 @@ class StoreIndex:
         import faiss
 
         self.sources = sources.to(keys.device)
-        self.index = faiss.IndexFlatIP(keys.shape[1])
+        self.index: faiss.Index = faiss.IndexFlatIP(keys.shape[1])
         if keys.is_cuda and faiss.get_num_gpus():
             self._resources = faiss.StandardGpuResources()
             self.index = faiss.index_cpu_to_gpu(self._resources, keys.device.index, self.index)
@@ -27,8 +27,8 @@ class StoreIndex:
         Query i comes from the sentences `sources[rows[i]]`, and gets none of their entries: they hold its answer.
         """
         own = (self.sources[None, :, None] == sources[:, None, :]).any(-1)
-        found = self.index.search(_to_faiss(queries), count + int(own.sum(1).max()))[1]
-        found = torch.from_numpy(found).to(queries.device)
+        _, best = self.index.search(_to_faiss(queries), count + int(own.sum(1).max()))
+        found = torch.from_numpy(best).to(queries.device)
         found = found.masked_fill(own[rows.unsqueeze(1), found], -1)
         return found.gather(1, (found < 0).int().argsort(stable=True)[:, :count])
 

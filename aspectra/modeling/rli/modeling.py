@@ -67,8 +67,10 @@ class RliForTripletExtraction(AspectraModel):
             init.eye_(module.weight)  # Retrieval starts as plain similarity.
         elif isinstance(module, nn.Linear):
             init.normal_(module.weight, std=(3 * module.in_features) ** -0.5)
+            # Most spans and pairs are nothing. Starting there spares the encoder the large first gradients.
+            nothing = {self.detector.output: INVALID, self.classifier[-1]: NONE}.get(module, -1)
             if module.bias is not None:
-                init.zeros_(module.bias)
+                init.copy_(module.bias, 4.0 * (torch.arange(module.out_features) == nothing))
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
 
@@ -129,13 +131,8 @@ class RliForTripletExtraction(AspectraModel):
         return targets
 
     @torch.no_grad()
-    def rebuild_store(self, batches: Iterable[Mapping[str, Tensor]]) -> None:
-        """Fill the store with the labels of `batches`, in their order, under today's weights.
-
-        Each row of a batch is one window, as `collate` gives it.
-        """
-        if not self.config.num_neighbors:
-            return
+    def encode_labels(self, batches: Iterable[Mapping[str, Tensor]]) -> tuple[Tensor, Tensor, Tensor]:
+        """The key, the sentiment and the sentence of each label, in order. Each row of a batch is one window."""
         was_training = self.training
         self.eval()
         keys, sentiments, sources = [], [], []
@@ -145,11 +142,19 @@ class RliForTripletExtraction(AspectraModel):
             keys.append(self.pair_encoder(words, *_spans(batch["labels"])))
             sentiments.append(batch["labels"][:, 5])
             sources.append(batch["sources"][batch["labels"][:, 0], 0])
-        store = self.retriever.store
-        store.fill(torch.cat(keys), torch.cat(sentiments))
-        store.index = StoreIndex(store.keys, torch.cat(sources))
-        self.source_folder = None
         self.train(was_training)
+        return torch.cat(keys), torch.cat(sentiments), torch.cat(sources)
+
+    def rebuild_store(self, batches: Iterable[Mapping[str, Tensor]]) -> None:
+        """Fill the store and its index with the labels of `batches`, under the present weights."""
+        store = self.retriever.store
+        self.source_folder = None
+        if self.config.num_neighbors:
+            keys, sentiments, sources = self.encode_labels(batches)
+            store.fill(keys, sentiments)
+            store.index = StoreIndex(store.keys, sources)
+        else:
+            store.fill(store.keys[:0], store.labels[:0])
 
 
 def _spans(pairs: Tensor) -> tuple[Spans, Spans]:

@@ -1,0 +1,43 @@
+"""Model-labelled sentences: a trained model's triplets in unlabelled reviews, for another model to learn from."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from aspectra.data_scripts import load_corpus
+from aspectra.data_scripts.catalog import CORPORA
+from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.text.sentences import split_sentences
+from aspectra.text.words import content_key, lower_words
+
+_KNOWN_WORD = 10  # A word with fewer uses than this is mostly a typing error or a name.
+
+
+def distinct_sentences(texts: Iterable[str]) -> list[str]:
+    sentences = (text[start:end] for text in texts for start, end in split_sentences(text))
+    return list({key: sentence for sentence in sentences if (key := content_key(sentence))}.values())
+
+
+def unlabelled_sentences(corpora: Sequence[str]) -> list[str]:
+    """The distinct sentences of these corpora's training sets that are in no dev or test set of any corpus."""
+    sentences = distinct_sentences(text for name in corpora for text in load_corpus(name)["train"]["text"])
+    evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if "test" in corpus.files)
+    held_out = (text for corpus in evaluated for name in corpus if name != "train" for text in corpus[name]["text"])
+    kept = remove_overlap(({"text": sentence, "triplets": []} for sentence in sentences), held_out)
+    return [example["text"] for example in kept]
+
+
+def widest_vocabulary(sentences: Sequence[str], count: int, max_words: int, seed: int) -> list[str]:
+    """`count` sentences of at most `max_words` words, in which each word is met about equally often.
+
+    A small model's weak spot is the opinion word that it has never seen, and a random sample holds few of those.
+    """
+    shuffled = random.Random(seed).sample(sentences, len(sentences))
+    words = {sentence: found for sentence in shuffled if len(found := lower_words(sentence)) <= max_words}
+    uses = Counter(word for found in words.values() for word in found)
+    met = Counter[str]()
+    rank = {}  # How often the sentence's least-met word came before it.
+    for sentence, found in words.items():
+        rank[sentence] = min((met[word] for word in found if uses[word] >= _KNOWN_WORD), default=len(words))
+        met.update(found)
+    return sorted(rank, key=rank.__getitem__)[:count]

@@ -1,0 +1,138 @@
+import json
+import shutil
+import sys
+
+import onnx
+import pytest
+import torch
+from transformers import AutoModel, pipeline
+
+from aspectra import AspectraError, TripletExtractor
+from aspectra.inference import extractor as extractor_module
+from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
+from aspectra.training import export
+
+TASK = "aspect-triplet-extraction"
+
+
+def without_scores(results):
+    return [[{**triplet, "score": None} for triplet in triplets] for triplets in results]
+
+
+@pytest.fixture
+def texts(toy_examples):
+    return [example["text"] for example in toy_examples]
+
+
+def test_the_graph_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_checkpoint, texts):
+    graph, reference = (TripletExtractor.load(toy_checkpoint, "cpu", backend) for backend in ("auto", "torch"))
+    assert (graph.backend.name, reference.backend.name) == ("onnx", "torch")
+    results = list(graph.extract(texts))
+    assert all(results)
+    assert without_scores(results) == without_scores(reference.extract(texts))
+
+
+def test_a_graph_from_other_weights_is_never_used(toy_copy, caplog):
+    model = AutoModel.from_pretrained(toy_copy)
+    with torch.no_grad():
+        model.classifier[-1].bias[0] += 1e-3
+    model.save_pretrained(toy_copy)
+    (toy_copy / "model.onnx").touch()
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
+    assert "aspectra export" in caplog.text
+    assert pipeline(TASK, model=toy_copy, device="cpu").extractor.backend.name == "torch"
+    with pytest.raises(AspectraError, match="other weights"):
+        TripletExtractor.load(toy_copy, backend="onnx")
+
+
+def test_a_graph_from_other_settings_is_never_used(toy_copy):
+    config = json.loads((toy_copy / "config.json").read_text())
+    (toy_copy / "config.json").write_text(json.dumps({**config, "threshold": 0.9}))
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == "onnx"
+    (toy_copy / "config.json").write_text(json.dumps({**config, "num_neighbors": 2}))
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
+
+
+def test_a_damaged_or_missing_graph_leaves_pytorch(toy_copy):
+    (toy_copy / "model.onnx").write_bytes(b"half")
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
+    (toy_copy / "model.onnx").unlink()
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
+    with pytest.raises(AspectraError, match="does not exist"):
+        TripletExtractor.load(toy_copy, backend="onnx")
+
+
+def test_the_pipeline_follows_a_model_that_changes_in_memory(toy_checkpoint, texts):
+    extract = pipeline(TASK, model=toy_checkpoint, device="cpu")
+    assert extract.extractor.backend.name == "onnx"
+    assert extract(texts[0])[0]["sentiment"] == "positive"
+    with torch.no_grad():
+        extract.model.classifier[-1].bias[1] += 100
+    assert extract(texts[0])[0]["sentiment"] == "negative"
+
+
+def test_the_graph_runs_from_a_folder_of_links_as_in_the_hubs_cache(tmp_path):
+    for path in BUNDLED_TRIPLET_MODEL.iterdir():
+        (tmp_path / path.name).symlink_to(path)
+    assert next(TripletExtractor.load(tmp_path, backend="onnx").extract(["The staff was friendly."]))
+
+
+def test_the_graph_holds_no_local_path_and_no_scale_for_a_whole_batch(toy_checkpoint):
+    for folder in toy_checkpoint, BUNDLED_TRIPLET_MODEL:
+        content = (folder / "model.onnx").read_bytes()
+        assert b".py" not in content[: content.index(b"aspectra")]
+        assert sys.prefix.encode() not in content
+        operators = {node.op_type for node in onnx.load_from_string(content).graph.node}
+        assert "MatMulIntegerToFloat" in operators
+        assert not any(operator.startswith("Dynamic") for operator in operators)
+
+
+def test_export_writes_no_graph_that_disagrees_with_pytorch(toy_copy, monkeypatch):
+    def trace_a_wrong_model(_):
+        graph = onnx.load(toy_copy / "right.onnx")
+        graph.ClearField("metadata_props")
+        return graph
+
+    shutil.move(toy_copy / "model.onnx", toy_copy / "right.onnx")
+    model = AutoModel.from_pretrained(toy_copy)
+    with torch.no_grad():
+        model.classifier[-1].bias[1] += 10
+    model.save_pretrained(toy_copy)
+    monkeypatch.setattr(export, "_trace", trace_a_wrong_model)
+    monkeypatch.setattr(export, "quantize_graph", lambda graph: None)
+    with pytest.raises(AspectraError, match="too far"):
+        export.export_graph(toy_copy)
+    assert not (toy_copy / "model.onnx").exists()
+
+
+def test_a_repeated_sentence_is_computed_once_within_a_bounded_memory(toy_checkpoint, texts, monkeypatch):
+    extractor = TripletExtractor.load(toy_checkpoint, "cpu")
+    rows, pack = [], extractor.encoder.pack
+    monkeypatch.setattr(extractor.encoder, "pack", lambda batch: rows.extend(batch) or pack(batch))
+    monkeypatch.setattr(extractor_module, "_CHUNK_TEXTS", 4)
+    first, again = texts[:20], [" " + text for text in texts[:20]]
+    results = list(extractor.extract(first + again))
+    assert len(rows) == 20
+    assert results[20][0]["aspect_start"] == results[0][0]["aspect_start"] + 1
+
+    rows.clear()
+    monkeypatch.setattr(extractor_module, "_REMEMBERED_WINDOWS", 3)
+    assert list(extractor.extract(first + again)) == results
+    assert len(rows) == 40
+
+
+@pytest.mark.parametrize(("options", "message"), [({"device": "toaster"}, "toaster"), ({"backend": "tf"}, "'tf'")])
+def test_an_unknown_device_or_back_end_is_named(toy_checkpoint, options, message):
+    with pytest.raises(AspectraError, match=message):
+        TripletExtractor.load(toy_checkpoint, **options)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+def test_cuda_computes_in_half_precision_and_large_batches(toy_checkpoint, texts):
+    extractor = TripletExtractor.load(toy_checkpoint, "cuda")
+    dtypes = []
+    layer = extractor.backend.model.backbone.encoder.layer[0].intermediate.dense
+    layer.register_forward_hook(lambda _, __, output: dtypes.append(output.dtype))
+    results = list(extractor.extract(texts))
+    assert dtypes == [torch.float16]
+    assert without_scores(results) == without_scores(TripletExtractor.load(toy_checkpoint, "cpu").extract(texts))

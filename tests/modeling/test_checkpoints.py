@@ -1,0 +1,67 @@
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from transformers import AutoModel, pipeline
+
+from aspectra import AspectraError, TripletExtractor
+from aspectra.modeling.int8 import quantize
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps({**json.loads(path.read_text()), **changes}))
+
+
+def test_int8_weights_load_as_floats_close_to_the_originals_and_save_again_unchanged(toy_checkpoint, tmp_path):
+    model = AutoModel.from_pretrained(toy_checkpoint)
+    model.save_pretrained(tmp_path / "int8", int8_weights=True)
+    assert load_file(tmp_path / "int8/model.safetensors")["retriever.relevance.weight"].dtype == torch.int8
+    rounded = AutoModel.from_pretrained(tmp_path / "int8")
+    torch.testing.assert_close(rounded.state_dict(), model.state_dict(), atol=0.02, rtol=0)
+    for int8_weights in True, False:
+        rounded.save_pretrained(tmp_path / "again", int8_weights=int8_weights)
+        assert AutoModel.from_pretrained(tmp_path / "again").state_digest() == rounded.state_digest()
+
+
+def test_int8_products_cannot_saturate_sixteen_bits():
+    values, _ = quantize(torch.randn(2000, 16, generator=torch.Generator().manual_seed(0)))
+    assert 2 * 255 * values.abs().max().item() < 2**15
+
+
+def test_a_missing_weight_is_an_error_and_never_random(toy_copy):
+    weights = load_file(toy_copy / "model.safetensors")
+    del weights["classifier.0.weight"]
+    save_file(weights, toy_copy / "model.safetensors", metadata={"format": "pt"})
+    with pytest.raises(AspectraError, match=r"classifier\.0\.weight"):
+        TripletExtractor.load(toy_copy)
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "config.json", "tokenizer.json"])
+def test_a_cut_off_file_is_named_as_damaged(toy_copy, name):
+    (toy_copy / name).write_bytes((toy_copy / name).read_bytes()[:300])
+    with pytest.raises(AspectraError, match="damaged"):
+        TripletExtractor.load(toy_copy)
+
+
+@pytest.mark.parametrize("load", [TripletExtractor.load, AutoModel.from_pretrained])
+def test_a_newer_format_is_refused(toy_copy, load):
+    edit_config(toy_copy, format_version=99)
+    with pytest.raises(AspectraError, match="format version 99"):
+        load(toy_copy)
+
+
+def test_a_model_of_another_kind_is_refused(tiny_backbone):
+    with pytest.raises(AspectraError, match="not an Aspectra model"):
+        TripletExtractor.load(tiny_backbone)
+    with pytest.raises(AspectraError, match="not a model that finds triplets"):
+        pipeline("aspect-triplet-extraction", model=str(tiny_backbone))
+
+
+def test_a_mistyped_folder_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
+    (tmp_path / "runs").mkdir()
+    monkeypatch.chdir(tmp_path)
+    for path in "runs/typo", "typo", "./a/b/c", "./gone/typo", tmp_path / "typo":
+        with pytest.raises(AspectraError, match="no model folder"):
+            TripletExtractor.load(path)
