@@ -11,6 +11,7 @@ from dateutil import parser
 
 from aspectra.errors import AspectraError
 from aspectra.reporting.cells import cell_text, clip
+from aspectra.reporting.wording import written
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -84,6 +85,6 @@ def _parse_numbers(text: str, numbers: str, order: DateOrder | None) -> date | N
             raise AspectraError(f"The date {text!r} is not in the order {order}, which --date-order names.")
         return readings[order]
     if len(set(readings.values())) > 1:
-        choices = " or ".join(f"--date-order {name} ({day.day} {day:%B %Y})" for name, day in readings.items())
+        choices = " or ".join(f"--date-order {name} ({written(day)})" for name, day in readings.items())
         raise AspectraError(f"The date {text!r} is ambiguous. Pass {choices}; in Python, date_order.")
     return next(iter(readings.values()))

@@ -11,10 +11,12 @@ from aspectra.reporting.spans import spans_of
 from aspectra.reporting.terms import fold
 from aspectra.schema import Sentiment
 
+# `review` has the type of `id`: without it, joins cannot use an index and take quadratic time.
 _TABLES = """
 CREATE TABLE reviews (id INTEGER PRIMARY KEY, row, file, grp, day, text);
 CREATE TABLE mentions (
-    key, review, spelling, folded, opinion, sentiment, score, aspect_start, aspect_end, opinion_start, opinion_end
+    key, review INTEGER, spelling, folded, opinion, sentiment, score,
+    aspect_start, aspect_end, opinion_start, opinion_end
 );
 """
 # A verdict is what one review says of one aspect; an overall is what it says of any.
@@ -25,6 +27,7 @@ CREATE TABLE verdicts AS
         max(sentiment = 'positive') AS praises, max(sentiment = 'negative') AS complains
     FROM mentions JOIN reviews ON id = review GROUP BY key, review;
 CREATE INDEX verdicts_by_key ON verdicts (key);
+CREATE INDEX verdicts_by_review ON verdicts (review);
 CREATE TABLE overall AS
     SELECT reviews.grp, reviews.day, count(key) > 0 AS found,
         ifnull(max(praises), 0) AS praises, ifnull(max(complains), 0) AS complains
@@ -111,15 +114,19 @@ class Ledger:
         return [Opinion(*row) for row in self._db.execute(query, (key, sentiment, limit))]
 
     def quotes(self, key: str, sentiment: Sentiment, limit: int) -> list[Quote]:
-        """The surest mention of each opinion, commonest opinion first, then the next surest. No review comes twice."""
+        """The surest mention of each opinion, commonest opinion first, then the next surest. No text comes twice."""
         query = """SELECT review, aspect_start, aspect_end, opinion_start, opinion_end FROM mentions
             WHERE key = ? AND sentiment = ?
             ORDER BY row_number() OVER (PARTITION BY opinion ORDER BY score DESC, review),
                 count(*) OVER (PARTITION BY opinion) DESC, score DESC, review"""
         quotes: dict[str, Quote] = {}
+        seen = set()
         for number, *offsets in self._db.execute(query, (key, sentiment)):
             if len(quotes) == limit:
                 break
+            if number in seen:
+                continue
+            seen.add(number)
             review = self._db.execute("SELECT text, row, file, grp, day FROM reviews WHERE id = ?", (number,))
             text, *source = review.fetchone()
             if text not in quotes:

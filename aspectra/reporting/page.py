@@ -81,7 +81,7 @@ def _environment(summary: Summary) -> Environment:
         counted=wording.counted,
         number="{:,}".format,
         width="{:.1%}".format,
-        day=lambda iso: trends.written(date.fromisoformat(iso)),
+        day=lambda iso: wording.written(date.fromisoformat(iso)),
     )
     environment.globals.update(
         summary=summary,

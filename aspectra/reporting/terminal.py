@@ -41,9 +41,7 @@ def render_summary(summary: Summary, quotes: bool = False) -> Iterator[Renderabl
     for aspect in summary.aspects if quotes else ():
         yield Text()
         yield _plain(clip(aspect.name), "bold")
-        for quote in aspect.quotes:
-            sentiment = quote.triplet["sentiment"]
-            yield Text.assemble((f"  {sentiment:9}", _COLOURS[sentiment]), _plain(quote.text.strip()))
+        yield _quotes(aspect)
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -76,6 +74,14 @@ def _aspect_table(summary: Summary) -> Table:
 
 def _opinions(aspect: Aspect) -> Text:
     return Text(", ").join(_plain(clip(word.text, 30), _COLOURS[word.sentiment]) for word in aspect.opinions[:3])
+
+
+def _quotes(aspect: Aspect) -> Table:
+    grid = Table.grid(Column(width=10), Column(overflow="fold"))
+    for quote in aspect.quotes:
+        sentiment = quote.triplet["sentiment"]
+        grid.add_row(Text(f"  {sentiment}", _COLOURS[sentiment]), _plain(quote.text.strip()))
+    return grid
 
 
 def _group_table(summary: Summary) -> Table:

@@ -7,24 +7,21 @@ from itertools import accumulate
 
 from aspectra.reporting.results import Direction, Period, Timeline, Trend
 from aspectra.reporting.statistics import ALPHA, fisher_p
+from aspectra.reporting.wording import written
 
 MIN_COMPLAINTS = 10
 MIN_HALF = 20
-_MAX_PERIODS = 26
+_MIN_PERIODS, _MAX_PERIODS = 4, 26
 _MIN_MEAN_REVIEWS = 15
 
 # For each unit, finest first: the name of the period that a day is in.
 _UNITS: dict[str, Callable[[date], str]] = {
-    "day": lambda day: written(day),
+    "day": written,
     "week": lambda day: written(day - timedelta(day.weekday())),
     "month": lambda day: f"{day:%b %Y}",
     "quarter": lambda day: f"Q{(day.month + 2) // 3} {day.year}",
     "year": lambda day: str(day.year),
 }
-
-
-def written(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
 
 
 class Calendar:
@@ -70,6 +67,6 @@ def _choose_periods(days: list[date], reviews: int) -> tuple[str, list[str]]:
     every_day = [days[0] + timedelta(n) for n in range((days[-1] - days[0]).days + 1)]
     for unit, name_of in _UNITS.items():
         names = list(dict.fromkeys(map(name_of, every_day)))
-        if len(names) <= min(_MAX_PERIODS, max(1, reviews // _MIN_MEAN_REVIEWS)):
+        if len(names) <= min(_MAX_PERIODS, max(_MIN_PERIODS, reviews // _MIN_MEAN_REVIEWS)):
             return unit, names
     return "year", names

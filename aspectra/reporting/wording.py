@@ -1,5 +1,7 @@
 """Figures and sentences that the terminal and the page share."""
 
+from datetime import date
+
 from aspectra.reporting.results import Summary
 
 
@@ -9,12 +11,16 @@ def percent(share: float) -> str:
         return "<0.1%"
     if 0.995 <= share < 1:
         return ">99%"
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    return f"{share:.1%}".replace(".0%", "%") if share < 0.1 else f"{share:.0%}"
 
 
 def points(net: float) -> str:
     """Net sentiment from −100 to +100."""
     return f"{round(100 * net):+}".replace("+0", "0").replace("-", "−")
+
+
+def written(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def counted(count: int, noun: str) -> str:
