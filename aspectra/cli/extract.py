@@ -86,11 +86,10 @@ def extract(
 
 
 def _extractor(stack: ExitStack, scheduler: str | None, model: str, device: str | None, backend: str) -> Extractor:
-    from aspectra.inference import TripletExtractor
-
     if scheduler is None:
-        return TripletExtractor.load(model, device, backend)
+        return reading.load_extractor(model, device, backend)
     from aspectra.cluster import connect
+    from aspectra.inference import TripletExtractor
 
     if model != "default" and Path(model).exists():
         model = str(Path(model).resolve())  # Workers have their own working folder.

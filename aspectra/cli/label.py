@@ -1,5 +1,6 @@
 """`aspectra label`."""
 
+import random
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ def label(
     output: Annotated[Path, typer.Option("--output", "-o", help="The label file to write.")],
     sentences: Annotated[int, typer.Option(min=1, help="The most sentences to label.")] = 10_000,
     max_words: Annotated[int, typer.Option(min=1, help="Take no longer sentence.")] = 20,
+    keep_empty: Annotated[float, typer.Option(min=0, max=1, help="The share to keep of those with no triplet.")] = 1.0,
     seed: int = 42,
     model: options.Model = "default",
     threshold: options.Threshold = None,
@@ -33,5 +35,8 @@ def label(
     with atomic_output(output) as path:
         texts = widest_vocabulary(unlabelled_sentences(corpora), sentences, max_words, seed)
         results = tqdm(extractor.extract(texts, threshold), total=len(texts), unit="sentence")
-        write_json_lines(path, ({"text": text, "triplets": found} for text, found in zip(texts, results, strict=True)))
-    typer.echo(f"Wrote {len(texts):,} model-labelled sentences to {output}.", err=True)
+        draw = random.Random(seed).random
+        pairs = zip(texts, results, strict=True)
+        kept = [{"text": text, "triplets": found} for text, found in pairs if found or draw() < keep_empty]
+        write_json_lines(path, kept)
+    typer.echo(f"Labelled {len(texts):,} sentences, and wrote {len(kept):,} of them to {output}.", err=True)

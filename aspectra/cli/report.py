@@ -8,7 +8,7 @@ import typer
 
 from aspectra.cli import options
 from aspectra.cli import reviews as reading
-from aspectra.cli.summary import DateColumn, DateOrder, GroupBy, Synonyms, load_extractor, summarize_reviews
+from aspectra.cli.summary import DateColumn, DateOrder, GroupBy, Synonyms, summarize_reviews
 from aspectra.errors import AspectraError
 from aspectra.tables import ReadOptions, atomic_output, open_reviews
 
@@ -44,7 +44,7 @@ def report(
     names = reading.inputs_or_stdin(inputs)
     how = ReadOptions(input_format, encoding, separator, quotes, header_row, sheet)
     reviews = open_reviews(names, text_column, [column for column in (group_by, date_column) if column], how)
-    load = partial(load_extractor, model, device, backend)
+    load = partial(reading.load_extractor, model, device, backend)
     settings = {"group_by": group_by, "top": MAX_ASPECTS, "top_groups": MAX_GROUPS}
     with atomic_output(output, [*names, *([str(synonyms)] if synonyms else [])]) as path:
         if output.suffix.lower() not in (".html", ".htm"):

@@ -47,6 +47,12 @@ class Extractor(Protocol):
     ) -> Iterator[list[Triplet]]: ...
 
 
+def load_extractor(model: str, device: str | None, backend: str) -> Extractor:
+    from aspectra.inference import TripletExtractor
+
+    return TripletExtractor.load(model, device, backend)
+
+
 def say(message: str) -> None:
     print(message, file=sys.stderr)
 
@@ -65,7 +71,7 @@ def column_names(options: Sequence[str] | None) -> list[str]:
 
 def with_triplets(
     reviews: Iterable[Review],
-    load_extractor: Callable[[], Extractor],
+    load: Callable[[], Extractor],
     *,
     use_saved: bool = False,
     skip: int = 0,
@@ -76,7 +82,7 @@ def with_triplets(
     With `use_saved`, a review from a label file keeps the triplets saved with it. The model is loaded, once, when a
     review needs it.
     """
-    pairs = _pairs(islice(reviews, skip, None), cache(load_extractor), use_saved, extract_options)
+    pairs = _pairs(islice(reviews, skip, None), cache(load), use_saved, extract_options)
     if not isinstance(reviews, Reviews):
         yield from pairs
         return
@@ -88,7 +94,7 @@ def with_triplets(
 
 
 def _pairs(
-    reviews: Iterable[Review], load_extractor: Callable[[], Extractor], use_saved: bool, options: dict[str, Any]
+    reviews: Iterable[Review], load: Callable[[], Extractor], use_saved: bool, options: dict[str, Any]
 ) -> Iterator[tuple[Review, list[Triplet]]]:
     waiting: deque[Review] = deque()  # Those that the model has read ahead.
 
@@ -101,7 +107,7 @@ def _pairs(
         if is_saved:
             yield from ((review, _checked_triplets(review)) for review in group)
         else:
-            yield from ((waiting.popleft(), found) for found in load_extractor().extract(texts(group), **options))
+            yield from ((waiting.popleft(), found) for found in load().extract(texts(group), **options))
 
 
 def _checked_text(review: Review) -> str:

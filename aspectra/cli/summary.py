@@ -63,7 +63,7 @@ def summary(
     columns = [column for column in (group_by, date_column) if column]
     reviews = open_reviews(reading.inputs_or_stdin(inputs), text_column, columns, how)
     top = top or (None if as_json else _TABLE_ROWS)
-    load = partial(load_extractor, model, device, backend)
+    load = partial(reading.load_extractor, model, device, backend)
     result = summarize_reviews(
         reviews,
         load,
@@ -80,12 +80,6 @@ def summary(
         print(json.dumps(asdict(result)))
     else:
         Console().print(*render_summary(result, examples), sep="\n")
-
-
-def load_extractor(model: str, device: str | None, backend: str) -> reading.Extractor:
-    from aspectra.inference import TripletExtractor
-
-    return TripletExtractor.load(model, device, backend)
 
 
 def summarize_reviews(

@@ -13,7 +13,7 @@ from aspectra.errors import AspectraError
 from aspectra.inference.batching import Arrays
 from aspectra.inference.checkpoint import Checkpoint
 
-INPUTS = ("input_ids", "word_starts")
+INPUTS = ("input_ids", "word_tokens")
 ORIGIN_KEY = "aspectra.origin"
 
 
@@ -30,7 +30,7 @@ class OnnxBackend:
 
     name = "onnx"
     pads = False
-    token_budget = 256  # So that a batch's activations stay in the core's cache.
+    token_budget = 512  # So that a batch's activations stay in the core's cache.
 
     def __init__(self, checkpoint: Checkpoint, threads: int | None = None, graph: bytes | None = None) -> None:
         """Open `graph`, by default the checkpoint's own, if it was made from the checkpoint's weights."""
@@ -54,6 +54,10 @@ class OnnxBackend:
             raise UnusableGraphError(checkpoint, "is damaged, or does not fit the weights") from error
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.require(checkpoint.config, weights_file=checkpoint.weights_digest)
+
+    def __reduce__(self) -> tuple[type, tuple[Checkpoint, int | None]]:
+        """Another process, such as one of `Dataset.map`, opens a session of its own."""
+        return OnnxBackend, (Checkpoint(self.checkpoint.folder), self.threads)
 
     def require(self, config: Mapping[str, Any], **digests: str) -> None:
         """Raise unless the graph was made under this config, from weights with these digests."""

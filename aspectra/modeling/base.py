@@ -1,6 +1,7 @@
 """What every model shares: a backbone, and loading that never leaves a weight random."""
 
 import hashlib
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,6 +50,8 @@ class AspectraModel(PreTrainedModel):
                 backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, output_loading_info=True)
         finally:
             logging.set_verbosity(verbosity)
+        if isinstance(backbone, AspectraModel):
+            raise AspectraError(f"{name_or_path} is a trained model, not a backbone. To continue it, use --model.")
         _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
         backbone.config.name_or_path = ""
         model = cls(cls.config_class(backbone_config=backbone.config, **settings))
@@ -83,6 +86,8 @@ class AspectraModel(PreTrainedModel):
                 super().save_pretrained(folder, *args, **kwargs)
         finally:
             self.config.int8_weights = False
+        for weights in Path(folder).glob("model*.safetensors"):
+            shutil.copymode(Path(folder, "config.json"), weights)  # safetensors lets only their owner read them.
 
     def load_state_dict(self, *args: Any, **kwargs: Any) -> Any:
         self.source_folder = None

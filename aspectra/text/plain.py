@@ -3,34 +3,38 @@
 import html
 import re
 from bisect import bisect_right
+from html.entities import html5
 
 PARAGRAPH_BREAK = "\n"
 
 _BLOCK_TAGS = "p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote|body|html"
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|small|sub|sup"
-# Only attributes with values, so that "a <b and c> d" stays text.
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*"""
-_GAP = rf"(?:\s|&nbsp;|</?(?:br|{_BLOCK_TAGS}|{_INLINE_TAGS}){_ATTRIBUTES}\s*/?>|[\u00ad\u200b\u2060\ufeff])"
+# The first attribute has a value, so that "a <b and c> d" stays text.
+_VALUE = r"""=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)"""
+_TAG = rf"/?(?:br|{_BLOCK_TAGS}|{_INLINE_TAGS})(?:\s+[\w:-]+{_VALUE}(?:\s+[\w:-]+(?:{_VALUE})?)*)?\s*/?"
+_GAP = rf"(?:\s|&nbsp;|<{_TAG}>|&lt;/?(?:br|p) ?/?&gt;|[\u00ad\u200b\u2060\ufeff])"
 _NOISE = re.compile(
-    rf"(?P<gap>(?! (?!{_GAP})){_GAP}++)|(?P<entity>&(?:amp;)*(?:[a-z]\w{{1,9}}|#\d{{1,7}}|#x[\da-f]{{1,6}});)"
+    rf"(?P<gap>(?! (?!{_GAP})){_GAP}++)"
+    r"|&(?:amp;)*(?P<entity>[a-z]\w{1,9}|#\d{1,7}|#x[\da-f]{1,6});"  # Scrapers often escape twice: &amp;quot;
     r"|[\ud800-\udfff]",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]|<br\b", re.IGNORECASE)
-_BLOCK = re.compile(rf"</?(?:{_BLOCK_TAGS})\b|\u2029", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"(?:<|&lt;)br\b[^\r\n<&]*(?:\r?\n)?|\r{0,2}\n|[\r\x85\u2028]", re.IGNORECASE)
+_BLOCK = re.compile(rf"(?:<|&lt;)/?(?:{_BLOCK_TAGS})\b|\u2029", re.IGNORECASE)
 
 
-def _replacement(noise: re.Match[str]) -> str:
-    found = noise[0]
-    if noise["entity"]:
-        # Scrapers often escape twice: &amp;quot;
-        character = html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", found))
-        return character if character.strip() else " "
-    if not noise["gap"]:
-        return "\ufffd"  # Half a surrogate pair, which no tokenizer takes.
-    if _BLOCK.search(found) or len(_LINE_BREAK.findall(found)) > 1:
-        return PARAGRAPH_BREAK
-    return " " if found.strip("\u00ad\u2060") else ""
+def _replacement(noise: re.Match[str]) -> tuple[str, int]:
+    """What stands for the noise, and where the replaced part ends."""
+    if name := noise["entity"]:
+        if not name.startswith("#") and f"{name};" not in html5:  # As in "salt&amp;pepper; awful".
+            return "&", noise.start("entity")
+        character = html.unescape(f"&{name};")
+        return character if character.strip() else " ", noise.end()
+    if not (gap := noise["gap"]):
+        return "\ufffd", noise.end()  # Half a surrogate pair, which no tokenizer takes.
+    if _BLOCK.search(gap) or len(_LINE_BREAK.findall(gap)) > 1:
+        return PARAGRAPH_BREAK, noise.end()
+    return " " if gap.strip("\u00ad\u2060") else "", noise.end()
 
 
 class PlainText:
@@ -42,10 +46,10 @@ class PlainText:
         self._positions, self._shifts = [-1], [0]
         done = 0
         for noise in _NOISE.finditer(original):
-            replacement = _replacement(noise)
+            replacement, end = _replacement(noise)
             pieces += [original[done : noise.start()], replacement]
-            done = noise.end()
-            if removed := len(noise[0]) - len(replacement):
+            done = end
+            if removed := end - noise.start() - len(replacement):
                 self._shifts.append(self._shifts[-1] + removed)
                 self._positions.append(done - self._shifts[-1])
         self.text = "".join(pieces) + original[done:]

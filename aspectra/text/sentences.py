@@ -1,20 +1,23 @@
 """Sentence boundaries."""
 
-import re
 from collections.abc import Iterator
 
+import regex
 from sentencex import get_sentence_boundaries
 
 from aspectra.text.plain import PARAGRAPH_BREAK, PlainText
 
-# The splitter keeps a quotation whole, and in reviews a quote mark is as often a stray or wraps the whole text.
-_QUOTE = re.compile(r"""["“”«»]|(?<!\w)['‘’`]|['‘’`](?!\w)""")
+# The splitter keeps whatever is in quotes or brackets whole, and in reviews those are as often strays or smileys. So it
+# sees none of them, nor the inside of a short aside in mid-sentence, as in "the pizza (wow!) was great".
+_ASIDE = regex.compile(r"(?<![:;-])\([^()\n]{0,60}(?<![:;-])\)(?! ?\p{Lu})")
+_ENCLOSING = regex.compile(r"""(?!(?<=\w)['‘’`]\w)["'`\p{Ps}\p{Pe}\p{Pi}\p{Pf}]""")
 
 
 def plain_sentences(plain: PlainText) -> Iterator[tuple[int, int]]:
     """Each sentence's (start, end) in `plain.text`, without the spaces around it."""
     offset = 0
-    for paragraph in _QUOTE.sub(" ", plain.text).split(PARAGRAPH_BREAK):
+    masked = _ENCLOSING.sub(" ", _ASIDE.sub(lambda aside: "x" * len(aside[0]), plain.text))
+    for paragraph in masked.split(PARAGRAPH_BREAK):
         for sentence in get_sentence_boundaries("en", paragraph):
             start = offset + sentence["start_index"]
             spaced = plain.text[start : offset + sentence["end_index"]]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -43,9 +44,7 @@ class WindowEncoder:
     """Cuts texts into windows of at most `max_tokens` tokens, and packs windows into a model's input."""
 
     def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
-        self._tokenizer = (
-            Tokenizer.from_str(tokenizer.to_str()) if tokenizer.padding or tokenizer.truncation else tokenizer
-        )
+        self._tokenizer = copy(tokenizer)  # Its owner may switch padding on at any time.
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         probe = self._tokenizer.encode("a")
@@ -53,6 +52,10 @@ class WindowEncoder:
         self._opening, self._closing = probe.ids[: text_positions[0]], probe.ids[text_positions[-1] + 1 :]
         self.room = max_tokens - len(self._opening) - len(self._closing)
         self._tokens = lru_cache(maxsize=2**15)(self._tokenize)
+        self._not = self._tokenize("not")
+
+    def __reduce__(self) -> tuple[type, tuple[Tokenizer, int]]:
+        return WindowEncoder, (self._tokenizer, self.room + len(self._opening) + len(self._closing))
 
     def _tokenize(self, word: str) -> tuple[int, ...]:
         # The space marks the start of a word for byte-level tokenizers.
@@ -86,17 +89,25 @@ class WindowEncoder:
             first, core_start = following, core_end
         yield Window(words[first:], spans[first:], (core_start, inf), key)
 
+    def _head(self, word: tuple[int, ...]) -> int:
+        """A word's first token, but the "not" of "isn't", so that "isn't good" starts where "not good" does."""
+        return len(word) - len(self._not) if word[-len(self._not) :] == self._not else 0
+
     def pack(self, batch: Sequence[Words]) -> dict[str, np.ndarray]:
-        """`input_ids` and `attention_mask` [batch, tokens]; `word_starts` [batch, words], padded with -1."""
+        """`input_ids` and `attention_mask` [batch, tokens]; `word_tokens` [batch, words], padded with -1.
+
+        `word_tokens` holds the position of the token that stands for each word.
+        """
         rows = [[*self._opening, *chain.from_iterable(words), *self._closing] for words in batch]
         input_ids = np.zeros((len(batch), max(map(len, rows))), np.int64)
         attention_mask = np.zeros_like(input_ids)
-        word_starts = np.full((len(batch), max(map(len, batch))), -1, np.int64)
+        word_tokens = np.full((len(batch), max(map(len, batch))), -1, np.int64)
         for i, (row, words) in enumerate(zip(rows, batch, strict=True)):
             input_ids[i, : len(row)] = row
             attention_mask[i, : len(row)] = 1
-            word_starts[i, : len(words)] = list(accumulate(map(len, words[:-1]), initial=len(self._opening)))
-        return {"input_ids": input_ids, "attention_mask": attention_mask, "word_starts": word_starts}
+            starts = accumulate(map(len, words[:-1]), initial=len(self._opening))
+            word_tokens[i, : len(words)] = [start + self._head(word) for start, word in zip(starts, words, strict=True)]
+        return {"input_ids": input_ids, "attention_mask": attention_mask, "word_tokens": word_tokens}
 
 
 def count_tokens(words: Words) -> int:

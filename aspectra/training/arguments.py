@@ -32,6 +32,7 @@ class RunArguments:
     train_file: str | None = _flag(None, "A label file to train on.")
     dev_file: str | None = _flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
     retriever_pretraining_file: str | None = _flag(None, "A label file to pre-train the retriever of --model on.")
+    possessive_rate: float = _flag(0.0, "The share of texts whose 'the ASPECT' becomes 'the OWNER's ASPECT'.")
     overwrite: bool = _flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
     int8_weights: bool = _flag(False, "Save the weights as int8, at a quarter of the size.")
     export: bool = _flag(True, "Add the int8 ONNX graph to the saved model.")

@@ -84,8 +84,8 @@ class _Traced(torch.nn.Module):
         super().__init__()
         self.model = model
 
-    def forward(self, input_ids: torch.Tensor, word_starts: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        return self.model(input_ids=input_ids, word_starts=word_starts).to_tuple()
+    def forward(self, input_ids: torch.Tensor, word_tokens: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return self.model(input_ids=input_ids, word_tokens=word_tokens).to_tuple()
 
 
 def _trace(model: AspectraModel) -> onnx.ModelProto:

@@ -13,6 +13,7 @@ from aspectra.schema import Example
 from aspectra.text.words import content_key
 from aspectra.training.arguments import RunArguments
 from aspectra.training.opinion_free import opinion_free
+from aspectra.training.possessives import add_owners
 
 
 class Pool(NamedTuple):
@@ -55,7 +56,7 @@ def pool_examples(run: RunArguments, seed: int) -> Pool:
         notes.append(f"Added {len(free):,} opinion-free sentences.")
         clean += free
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
-    return Pool(clean, dev, remove_overlap(pretraining, held_out), notes)
+    return Pool(add_owners(clean, run.possessive_rate, seed), dev, remove_overlap(pretraining, held_out), notes)
 
 
 def _texts(examples: Iterable[Example]) -> list[str]:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.catalog import CORPORA
+from aspectra.data_scripts.catalog import CORPORA, find_corpus
 from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.errors import AspectraError
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key, lower_words
 
-_KNOWN_WORD = 10  # A word with fewer uses than this is mostly a typing error or a name.
+_KNOWN_WORD = 5  # A word with fewer uses than this is mostly a typing error or a name.
 
 
 def distinct_sentences(texts: Iterable[str]) -> list[str]:
@@ -20,6 +21,9 @@ def distinct_sentences(texts: Iterable[str]) -> list[str]:
 
 def unlabelled_sentences(corpora: Sequence[str]) -> list[str]:
     """The distinct sentences of these corpora's training sets that are in no dev or test set of any corpus."""
+    for name in corpora:
+        if "train" not in find_corpus(name).files:
+            raise AspectraError(f"{name} has only dev and test texts, and those are never labelled for training.")
     sentences = distinct_sentences(text for name in corpora for text in load_corpus(name)["train"]["text"])
     evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if "test" in corpus.files)
     held_out = (text for corpus in evaluated for name in corpus if name != "train" for text in corpus[name]["text"])

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase, set_seed
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase, set_seed
 
-from aspectra.checkpoint_format import GRAPH_FILE, WEIGHTS_FILE
+from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.registration import architectures
@@ -51,11 +51,12 @@ def run_training(argv: Sequence[str]) -> None:
 
 
 def _check_folder(folder: Path, run: RunArguments, args: TripletTrainingArguments) -> None:
-    if run.overwrite or args.resume_from_checkpoint:
-        return
-    if (folder / WEIGHTS_FILE).exists():
+    if (folder / WEIGHTS_FILE).exists() and not run.overwrite:
         raise AspectraError(f"{folder} holds a model. Name another --output_dir, or replace it with --overwrite.")
-    if saved := _checkpoints(folder):
+    if resume := args.resume_from_checkpoint:
+        if not Path(resume, "trainer_state.json").is_file():
+            raise AspectraError(f"{resume} is not a checkpoint to resume from. Name a folder such as checkpoint-120.")
+    elif (saved := _checkpoints(folder)) and not run.overwrite:
         raise AspectraError(
             f"{folder} holds an unfinished run. Go on with --resume_from_checkpoint {saved[-1]}, "
             "or start again with --overwrite."
@@ -65,6 +66,10 @@ def _check_folder(folder: Path, run: RunArguments, args: TripletTrainingArgument
 def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
     if run.model and not run.backbone:
         folder = Checkpoint(run.model).folder
+        config = AutoConfig.from_pretrained(folder)
+        for name in config.shape_fields:
+            if settings.get(name, getattr(config, name)) != getattr(config, name):
+                raise AspectraError(f"--{name} is fixed by the weights of {run.model}. To change it, use --backbone.")
         return AutoModel.from_pretrained(folder, **settings), AutoTokenizer.from_pretrained(folder)
     if run.retriever_pretraining_file and not run.model:
         raise AspectraError("Pre-training the retriever needs a trained model's keys. Name one with --model.")
@@ -77,7 +82,8 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
 
 
 def _finish(trainer: TripletTrainer, folder: Path, run: RunArguments) -> None:
-    (folder / GRAPH_FILE).unlink(missing_ok=True)
+    for name in GRAPH_FILE, TERMS_FILE:
+        (folder / name).unlink(missing_ok=True)
     trainer.processing_class.save_pretrained(folder)
     trainer.model.save_pretrained(folder, int8_weights=run.int8_weights)
     if trainer.model.config.store_size:

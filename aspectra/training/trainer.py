@@ -72,8 +72,15 @@ class TripletTrainer(Trainer):
         if args.push_to_hub:
             # Trainer would upload the whole folder, with the store's terms in it.
             raise AspectraError("Training does not push. Call `push_to_hub` on the trained model or its pipeline.")
+        scores = score_triplets([], [])
+        self._chosen_by = (args.metric_for_best_model or "triplet_f1").removeprefix("eval_")
+        if self._chosen_by not in scores:
+            raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
         args.suit(model)
         model.config.pad_token_id = processing_class.pad_token_id  # Or Trainer sets it, with a warning.
+        args._n_gpu = min(
+            args.n_gpu, 1
+        )  # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
         model.to(args.device)  # Now, so that the back end sizes its batches for that device.
         self.extractor = TripletExtractor(TorchBackend(model), processing_class.backend_tokenizer, vars(model.config))
@@ -131,11 +138,17 @@ class TripletTrainer(Trainer):
         examples = self.eval_dataset if eval_dataset is None else list(eval_dataset)
         predicted = list(self.extractor.extract(example["text"] for example in examples))
         scores = score_triplets([example["triplets"] for example in examples], predicted)
-        shown = ("triplet_", self.args.metric_for_best_model or "triplet_")
+        shown = ("triplet_", self._chosen_by)
         metrics = {f"{metric_key_prefix}_{name}": score for name, score in scores.items() if name.startswith(shown)}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
+
+    def _determine_best_metric(self, metrics: dict[str, float], trial: Any) -> bool:
+        """A later epoch wins a tie. A small dev set ties often, and would keep a model that has barely trained."""
+        if metrics[f"eval_{self._chosen_by}"] == self.state.best_metric:
+            self.state.best_metric = None
+        return super()._determine_best_metric(metrics, trial)
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         """The model and tokenizer, without the pickled arguments that the stock method adds."""

@@ -1,3 +1,4 @@
+import copy
 import json
 import shutil
 import sys
@@ -75,6 +76,11 @@ def test_the_graph_runs_from_a_folder_of_links_as_in_the_hubs_cache(tmp_path):
     for path in BUNDLED_TRIPLET_MODEL.iterdir():
         (tmp_path / path.name).symlink_to(path)
     assert next(TripletExtractor.load(tmp_path, backend="onnx").extract(["The staff was friendly."]))
+
+
+def test_an_extractor_can_be_copied_to_another_process(toy_checkpoint, texts):
+    extractor = TripletExtractor.load(toy_checkpoint, "cpu")
+    assert list(copy.deepcopy(extractor).extract(texts)) == list(extractor.extract(texts))
 
 
 def test_the_graph_holds_no_local_path_and_no_scale_for_a_whole_batch(toy_checkpoint):

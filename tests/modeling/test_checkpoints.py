@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -65,3 +66,13 @@ def test_a_mistyped_folder_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
     for path in "runs/typo", "typo", "./a/b/c", "./gone/typo", tmp_path / "typo":
         with pytest.raises(AspectraError, match="no model folder"):
             TripletExtractor.load(path)
+
+
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_a_checkpoint_of_format_1_gives_the_results_that_it_gave_when_it_was_saved(backend):
+    folder = Path(__file__).with_name("format-1")
+    saved = [json.loads(line) for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines()]
+    results = TripletExtractor.load(folder, "cpu", backend).extract([review["text"] for review in saved], 0.55)
+    assert any(review["triplets"] for review in saved)
+    for review, triplets in zip(saved, results, strict=True):
+        assert triplets == [{**t, "score": pytest.approx(t["score"], abs=0.02)} for t in review["triplets"]]

@@ -36,6 +36,9 @@ def words(text):
         ("A wonderful bed", 'A <b>won\u00adderful</b>&nbsp;<a href="/x">bed</a>'),
         ("Nice room\n\nAwful bed", "<p>Nice room</p><p>Awful bed</p>"),
         ("The room was spotless.", "The room was\r\nspotless."),
+        ("The room was spotless.", "The room was<br />\r\nspotless."),
+        ("The room was spotless.", "The room was\r\r\nspotless."),
+        ("Good fit\n\nBad zip", 'Good <a href="x" nofollow>fit</a>&lt;br /&gt;&lt;br /&gt;Bad zip'),
         ("Good food", "Ｇｏｏｄ\u3000ｆｏｏｄ"),
     ],
 )
@@ -50,6 +53,7 @@ def test_other_spellings_reach_the_model_as_the_same_tokens(typed, other):
         ("但是电池", ["但", "是", "电", "池"]),
         ("The cafe\u0301’s tea isn't hot", ["The", "cafe\u0301", "’s", "tea", "isn't", "hot"]),
         ("cost <b and size> 3", ["cost", "<", "b", "and", "size", ">", "3"]),
+        ("salt&amp;pepper; ok", ["salt", "&amp;", "pepper", ";", "ok"]),
         ("R&D; ok", ["R", "&", "D", ";", "ok"]),
     ],
 )
@@ -64,6 +68,9 @@ def test_words(text, expected):
         ("Nice\nroom\r\n\r\nAwful bed", ["Nice\nroom", "Awful bed"]),
         ("Good fit<br><br>Cheap &amp; thin", ["Good fit", "Cheap &amp; thin"]),
         ('"Nice room. Awful bed. Never again"', ['"Nice room.', "Awful bed.", 'Never again"']),
+        ("Nice room :( Bad bed. Pool ok :)", ["Nice room :( Bad bed.", "Pool ok :)"]),
+        ("Good [really. Bad bed. Rude] staff.", ["Good [really.", "Bad bed.", "Rude] staff."]),
+        ("The pizza (wow!) was great. Bad bed.", ["The pizza (wow!) was great.", "Bad bed."]),
         ("Dr. Pepper costs 3.50 here.", ["Dr. Pepper costs 3.50 here."]),
     ],
 )
@@ -113,8 +120,23 @@ def test_an_endless_word_is_read_whole_by_a_byte_level_tokenizer():
     assert tokenizer.truncation is not None, "the caller's tokenizer is left as it was"
 
 
+def test_a_contraction_is_stood_for_by_its_not():
+    short, long = (ENCODER.pack(seen(text)) for text in ("It isn't good", "It is not good"))
+    assert short["input_ids"].tolist() == long["input_ids"].tolist()
+    assert (short["word_tokens"].tolist(), long["word_tokens"].tolist()) == ([[1, 3, 4]], [[1, 2, 3, 4]])
+
+
+def test_later_changes_to_the_callers_tokenizer_change_nothing():
+    tokenizer = Checkpoint("default").tokenizer()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    encoder = WindowEncoder(tokenizer, 128)
+    tokenizer.enable_padding(length=16)
+    assert [window.words for window in encoder.windows("Good tea.")] == seen("Good tea.")
+
+
 def test_pack():
     packed = ENCODER.pack([((7, 8), (9,)), ((5,),)])
     assert packed["input_ids"].tolist() == [[101, 7, 8, 9, 102], [101, 5, 102, 0, 0]]
     assert packed["attention_mask"].tolist() == [[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]]
-    assert packed["word_starts"].tolist() == [[1, 3], [1, -1]]
+    assert packed["word_tokens"].tolist() == [[1, 3], [1, -1]]

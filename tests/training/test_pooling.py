@@ -10,6 +10,7 @@ from aspectra.text.words import content_key
 from aspectra.training import pooling
 from aspectra.training.arguments import RunArguments, parse_arguments
 from aspectra.training.opinion_free import opinion_free
+from aspectra.training.possessives import add_owners
 
 needs_corpora = pytest.mark.skipif("ASPECTRA_DATA_DIR" not in os.environ, reason="ASPECTRA_DATA_DIR is not set")
 
@@ -37,9 +38,19 @@ def test_unlabelled_sentences_that_praise_something_are_not_taken_as_opinion_fre
     assert opinion_free([*candidates, toy_examples[0]], toy_examples) == candidates[:2]
 
 
+def test_an_added_owner_stays_outside_the_terms(labelled):
+    example = labelled("Great, the food is.", ("food", "Great", "positive"))
+    inside = labelled("I love the wine here", ("wine", "love the wine", "positive"))
+    changed, same = add_owners([example, inside], rate=1, seed=0)
+    assert changed["text"] in ("Great, the food's food is.", "Great, the wine's food is.")
+    assert changed["triplets"] == [{**example["triplets"][0], "aspect_start": 18, "aspect_end": 22}]
+    assert same == inside
+
+
 @needs_corpora
 def test_the_bundled_recipe_trains_on_no_test_sentence():
-    run, args, _ = parse_arguments([str(Path(__file__).parents[2] / "recipes/bundled-triplets.yaml")])
+    run, args, _ = parse_arguments([str(Path(__file__).parents[2] / "recipes/bundled-triplets/3-final.yaml")])
+    run.possessive_rate = 0
     train, dev, *_ = pooling.pool_examples(run, args.seed)
     tests = [example for name in run.dataset for example in load_corpus(name)["test"]]
     assert not {content_key(e["text"]) for e in train} & {content_key(e["text"]) for e in tests + dev}

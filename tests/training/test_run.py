@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer, TrainerCallback, pipeline
 
 from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
 from aspectra.evaluation.scores import score_triplets
+from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
 from aspectra.training.arguments import TripletTrainingArguments, parse_arguments
 from aspectra.training.run import run_training
 from aspectra.training.trainer import TripletTrainer
@@ -33,6 +34,7 @@ def test_a_run_learns_and_leaves_a_whole_checkpoint_with_no_pickle(toy_checkpoin
         "tokenizer.json",
         "tokenizer_config.json",
     }
+    assert len({path.stat().st_mode for path in toy_checkpoint.iterdir()}) == 1
 
 
 def test_a_moved_checkpoint_scores_the_same_and_does_not_name_its_backbone(toy_checkpoint, toy_copy, toy_examples):
@@ -50,13 +52,15 @@ def test_evidence_names_the_terms_of_the_retrieved_rows(toy_checkpoint, toy_exam
     assert all(sentiments[neighbor["opinion"]] == neighbor["sentiment"] for neighbor in neighbors)
 
 
-def test_the_store_is_fresh_at_each_evaluation_and_the_best_epoch_wins(tiny_backbone, toy_examples, tmp_path):
+def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_wins(
+    tiny_backbone, toy_examples, tmp_path
+):
     model = RliForTripletExtraction.from_backbone(tiny_backbone, head_size=16, key_size=16)
     args = TripletTrainingArguments(tmp_path, num_train_epochs=3, use_cpu=True)
     trainer = TripletTrainer(
         model, args, toy_examples[5:], toy_examples[:5], AutoTokenizer.from_pretrained(tiny_backbone)
     )
-    stores, scores = [], iter([0.1, 0.9, 0.2])
+    stores, scores = [], iter([0.9, 0.9, 0.2])
 
     class Watch(TrainerCallback):
         def on_evaluate(self, *_, metrics, **__):
@@ -93,8 +97,12 @@ def test_a_stopped_run_resumes_to_the_same_weights(toy_flags, toy_checkpoint, tm
 
 
 def test_a_finished_model_is_not_overwritten_unasked(toy_flags, toy_copy):
-    with pytest.raises(AspectraError, match="--overwrite"):
-        run_training([*toy_flags, "--output_dir", str(toy_copy)])
+    flags = [*toy_flags, "--output_dir", str(toy_copy)]
+    for more in [], ["--resume_from_checkpoint", "elsewhere"]:
+        with pytest.raises(AspectraError, match="--overwrite"):
+            run_training([*flags, *more])
+    run_training([*flags, "--overwrite", "--num_neighbors", "0", "--num_train_epochs", "1", "--export", "false"])
+    assert not {"model.onnx", "store_terms.json"} & {path.name for path in toy_copy.iterdir()}
 
 
 def test_the_bundled_model_survives_a_small_fine_tune(toy_examples, tmp_path):
@@ -138,6 +146,10 @@ def test_each_recipe_parses(recipe):
         (["--learning_rat", "1"], "learning_rat"),
         (["--model", "default"], "either --backbone"),
         (["--architecture", "lstm"], "Choose from rli"),
+        (["--resume_from_checkpoint", "true"], "not a checkpoint to resume from"),
+        (["--metric_for_best_model", "loss"], "no dev score 'loss'"),
+        (["--backbone", "", "--model", "default", "--max_span_width", "12"], "max_span_width is fixed"),
+        (["--backbone", str(BUNDLED_TRIPLET_MODEL)], "not a backbone"),
         (["--push_to_hub"], "does not push"),
     ],
 )

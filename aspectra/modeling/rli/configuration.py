@@ -36,6 +36,8 @@ class RliConfig(PreTrainedConfig):
     sub_configs_defaults: ClassVar[dict[str, Any]] = {
         "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
     }
+    # The settings that the weights' shapes depend on, and those that an exported graph fixes as well.
+    shape_fields: ClassVar[tuple[str, ...]] = ("max_span_width", "head_size", "key_size", "pair_features")
     graph_fields: ClassVar[tuple[str, ...]] = (
         "candidate_ratio",
         "max_candidates",

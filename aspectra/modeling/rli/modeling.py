@@ -74,16 +74,16 @@ class RliForTripletExtraction(AspectraModel):
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
 
-    def encode_words(self, input_ids: Tensor, attention_mask: Tensor | None, word_starts: Tensor) -> Tensor:
-        """[batch, words, size]: each word is its first token."""
+    def encode_words(self, input_ids: Tensor, attention_mask: Tensor | None, word_tokens: Tensor) -> Tensor:
+        """[batch, words, size]: each word is one of its tokens."""
         tokens = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
         rows = torch.arange(tokens.shape[0], device=tokens.device).unsqueeze(1)
-        return self.dropout(pick(tokens, rows, word_starts.clamp(min=0)))
+        return self.dropout(pick(tokens, rows, word_tokens.clamp(min=0)))
 
     def forward(
         self,
         input_ids: Tensor,
-        word_starts: Tensor,
+        word_tokens: Tensor,
         attention_mask: Tensor | None = None,
         labels: Tensor | None = None,
         sources: Tensor | None = None,
@@ -91,12 +91,12 @@ class RliForTripletExtraction(AspectraModel):
         """Score a batch of windows.
 
         Args:
-            input_ids, word_starts, attention_mask: As `WindowEncoder.pack` gives them.
+            input_ids, word_tokens, attention_mask: As `WindowEncoder.pack` gives them.
             labels: [triplets, 6]: the five columns of `RliOutput.pairs`, and the sentiment.
             sources: [batch, sentences]: in training, the sentences that each row must not retrieve from.
         """
-        words = self.encode_words(input_ids, attention_mask, word_starts)
-        lengths = (word_starts >= 0).sum(1)
+        words = self.encode_words(input_ids, attention_mask, word_tokens)
+        lengths = (word_tokens >= 0).sum(1)
         span_logits, exists = self.detector(words, lengths)
         span_scores = span_logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0)
         span_targets = None if labels is None else self._span_targets(labels, exists)
@@ -138,7 +138,7 @@ class RliForTripletExtraction(AspectraModel):
         keys, sentiments, sources = [], [], []
         for batch in batches:
             batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
-            words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_starts"])
+            words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_tokens"])
             keys.append(self.pair_encoder(words, *_spans(batch["labels"])))
             sentiments.append(batch["labels"][:, 5])
             sources.append(batch["sources"][batch["labels"][:, 0], 0])

@@ -28,7 +28,7 @@ def pick(words: Tensor, row: Tensor, position: Tensor) -> Tensor:
 def span_mean(words: Tensor, spans: Spans) -> Tensor:
     sums = nn.functional.pad(words.float().cumsum(1), (0, 0, 1, 0))
     total = pick(sums, spans.row, spans.last + 1) - pick(sums, spans.row, spans.first)
-    return total / (spans.last - spans.first + 1).unsqueeze(-1)
+    return (total / (spans.last - spans.first + 1).unsqueeze(-1)).to(words.dtype)
 
 
 class SpanEncoder(nn.Module):

@@ -1,4 +1,4 @@
-# The teacher of the bundled model: it labels the sentences in bundled-triplets.yaml.
+# The teacher, which labels sentences for the bundled model to learn from.
 backbone: FacebookAI/roberta-base
 dataset: [aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]
 dev_dataset: [aste-v2/14res, aste-v2/14lap]
