@@ -72,6 +72,8 @@ def main() -> None:
         watch.time(trainer.accelerator, "backward", "heads, forward and backward")
         watch.time(model, "rebuild_store", "rebuilding the store")
         watch.time(trainer, "evaluate", "scoring the dev set")
+        watch.time(model.backbone, "forward", "backbone forward, for the store", within="rebuilding the store")
+        watch.time(model.backbone, "forward", "backbone forward, for the dev set", within="scoring the dev set")
         watch.time(trainer, "_save_checkpoint", "saving")
 
         def when_the_gradient_arrives(_: Any, __: Any, output: Any) -> None:
@@ -88,7 +90,9 @@ def main() -> None:
     )
     for part, spent in watch.spent.most_common():
         print(f"| {part} | {spent:.1f} | {spent / total:.1%} |")
-    print(f"\nOutside {', '.join(CORE)}: {1 - sum(watch.spent[part] for part in CORE) / total:.1%}")
+    core = sum(spent for part, spent in watch.spent.items() if part.startswith(CORE))
+    print(f"\nOutside {', '.join(CORE)}: {1 - core / total:.1%}")
+    print(f"With the passes for the store and the dev set: {1 - sum(watch.spent[part] for part in CORE) / total:.1%}")
 
 
 if __name__ == "__main__":
