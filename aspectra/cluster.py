@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from aspectra.errors import AspectraError, require_extra
 from aspectra.schema import Triplet
+from aspectra.text.chunks import chunks
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -51,7 +52,7 @@ class ClusterExtractor:
     ) -> Iterator[list[Triplet]]:
         options = {"threshold": threshold, "batch_size": batch_size, "evidence": evidence}
         running: deque[Future] = deque()
-        for task in _tasks(texts):
+        for task in chunks(texts, TASK_TEXTS, _TASK_CHARACTERS):
             with _cluster_errors():
                 running.append(self._submit(task, options))
                 room = _TASKS_AHEAD * max(sum(self._client.nthreads().values()), 1)
@@ -98,18 +99,6 @@ def _cluster_errors() -> Iterator[None]:
     except Exception as error:  # Whatever a worker or the scheduler raised.
         cause = " ".join(str(error).split())
         raise AspectraError(f"The cluster failed with {type(error).__name__}: {cause:.500}") from error
-
-
-def _tasks(texts: Iterable[str]) -> Iterator[list[str]]:
-    task, characters = [], 0
-    for text in texts:
-        task.append(text)
-        characters += len(text)
-        if len(task) == TASK_TEXTS or characters >= _TASK_CHARACTERS:
-            yield task
-            task, characters = [], 0
-    if task:
-        yield task
 
 
 @lru_cache(maxsize=2)

@@ -15,6 +15,7 @@ from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
 from aspectra.schema import SENTIMENTS, Neighbor, Triplet
+from aspectra.text.chunks import chunks
 from aspectra.text.windows import Window, WindowEncoder, Words
 
 MAX_TEXT_LENGTH = 2_000_000
@@ -91,7 +92,7 @@ class TripletExtractor:
         self, texts: Iterable[str], threshold: float, batch_size: int | None, evidence: bool
     ) -> Iterator[list[Triplet]]:
         known: OrderedDict[Words, list[Candidate]] = OrderedDict()
-        for chunk in _chunks(texts):
+        for chunk in chunks(_checked(texts), _CHUNK_TEXTS, _CHUNK_CHARACTERS):
             windows = {text: list(self.encoder.windows(text)) for text in dict.fromkeys(chunk)}
             needed = dict.fromkeys(window.words for of_text in windows.values() for window in of_text)
             batches = list(sorted_batches((words for words in needed if words not in known), self.backend, batch_size))
@@ -120,17 +121,10 @@ class TripletExtractor:
         return {"aspect": aspect, "opinion": opinion, "sentiment": SENTIMENTS[label], "weight": round(weight, 4)}
 
 
-def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    chunk, characters = [], 0
+def _checked(texts: Iterable[str]) -> Iterator[str]:
     for i, text in enumerate(texts):
         if not isinstance(text, str):
             raise NotTextError(f"Item {i} is {text!r:.60} ({type(text).__name__}), not a string.")
         if len(text) > MAX_TEXT_LENGTH:
             raise AspectraError(f"Item {i} has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it.")
-        chunk.append(text)
-        characters += len(text)
-        if len(chunk) == _CHUNK_TEXTS or characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk
+        yield text
