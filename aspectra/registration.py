@@ -7,6 +7,12 @@ from typing import Any
 from wrapt import register_post_import_hook
 
 TRIPLET_TASK = "aspect-triplet-extraction"
+SENTIMENT_TASK = "aspect-sentiment-classification"
+
+
+def task_of(architecture: str) -> str:
+    """The task of a `model_type`, told without importing the model."""
+    return SENTIMENT_TASK if architecture == "gemn" else TRIPLET_TASK
 
 
 def architectures() -> dict[str, Any]:

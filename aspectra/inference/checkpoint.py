@@ -11,15 +11,32 @@ from tokenizers import Tokenizer
 
 from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE, check_format_version
 from aspectra.errors import AspectraError
+from aspectra.registration import SENTIMENT_TASK, TRIPLET_TASK, task_of
 
 BUNDLED_TRIPLET_MODEL = Path(__file__).parents[1] / "checkpoints" / "triplets"
+BUNDLED_SENTIMENT_MODEL = BUNDLED_TRIPLET_MODEL.with_name("sentiments")
+
+_PURPOSES = {TRIPLET_TASK: "finds triplets", SENTIMENT_TASK: "classifies given aspects"}
+_USES = {TRIPLET_TASK: "`aspectra extract`, TripletExtractor", SENTIMENT_TASK: "`aspectra classify`, AspectClassifier"}
+
+
+def require_task(task: str, architecture: str, name: object) -> None:
+    """Raise unless the model called `name`, whose `model_type` is `architecture`, is made for this task."""
+    if (own := task_of(architecture)) != task:
+        raise AspectraError(
+            f"{name or 'This model'} {_PURPOSES[own]}: it is not a model that {_PURPOSES[task]}. "
+            f"Use it with {_USES[own]} or the pipeline {own!r}."
+        )
 
 
 class Checkpoint:
-    """`model` is a folder, a hub id, or "default" for the bundled model."""
+    """`model` is a folder, a hub id, or "default" for the bundled model of `task`, which without one finds triplets.
 
-    def __init__(self, model: str | Path) -> None:
-        self.folder = _find(model)
+    With a `task`, a model that is made for the other one is an error.
+    """
+
+    def __init__(self, model: str | Path, task: str | None = None) -> None:
+        self.folder = _find(model, task)
         for name in ("config.json", WEIGHTS_FILE, "tokenizer.json"):
             if not (self.folder / name).is_file():
                 raise AspectraError(f"{model} is not a checkpoint: it has no {name}.")
@@ -30,6 +47,8 @@ class Checkpoint:
         if "format_version" not in self.config:
             raise AspectraError(f"{model} is not an Aspectra model. To train one on it, use: aspectra train --backbone")
         check_format_version(self.config["format_version"], model)
+        self.task = task_of(self.config["model_type"])
+        require_task(task or self.task, self.config["model_type"], model)
 
     @property
     def has_graph(self) -> bool:
@@ -59,9 +78,9 @@ class Checkpoint:
         (self.folder / TERMS_FILE).write_text(json.dumps(saved, separators=(",", ":")))
 
 
-def _find(model: str | Path) -> Path:
+def _find(model: str | Path, task: str | None) -> Path:
     if model == "default":
-        return BUNDLED_TRIPLET_MODEL
+        return BUNDLED_SENTIMENT_MODEL if task == SENTIMENT_TASK else BUNDLED_TRIPLET_MODEL
     if (folder := Path(model).expanduser()).is_dir():
         return folder
     # A hub id is "owner/name". Where `owner` is a folder here, the user has mistyped a path.
