@@ -16,7 +16,7 @@ from transformers import AutoTokenizer, TrainerCallback
 from aspectra import RliForTripletExtraction
 from aspectra.training.arguments import parse_arguments
 from aspectra.training.pooling import pool_examples
-from aspectra.training.trainer import TripletTrainer
+from aspectra.training.trainer import AspectraTrainer
 
 CORE = ("backbone forward", "backbone backward", "optimiser step")
 
@@ -62,7 +62,7 @@ def main() -> None:
         run, args, settings = parse_arguments([*sys.argv[1:], "--output_dir", folder, "--num_train_epochs", "1"])
         pool = pool_examples(run, args.seed)
         model = RliForTripletExtraction.from_backbone(str(run.backbone), **settings)
-        trainer = TripletTrainer(model, args, pool.train, pool.dev, AutoTokenizer.from_pretrained(run.backbone))
+        trainer = AspectraTrainer(model, args, pool.train, pool.dev, AutoTokenizer.from_pretrained(run.backbone))
 
         watch = Stopwatch()
         trainer.add_callback(watch)

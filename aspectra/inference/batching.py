@@ -1,13 +1,14 @@
 """Length-sorted batches, and what a back end does with them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from aspectra.text.windows import Words, count_tokens
+from aspectra.text.windows import count_tokens
 
 Arrays = Mapping[str, np.ndarray]
+Row = TypeVar("Row")
 
 
 class Backend(Protocol):
@@ -20,18 +21,20 @@ class Backend(Protocol):
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]: ...
 
 
-def sorted_batches(windows: Iterable[Words], backend: Backend, batch_size: int | None) -> Iterator[list[Words]]:
-    """Batches of like length. The longest come first, so that parallel streams end together."""
-    batch: list[Words] = []
+def sorted_batches(
+    rows: Iterable[Row], backend: Backend, batch_size: int | None, tokens: Callable[[Any], int] = count_tokens
+) -> Iterator[list[Row]]:
+    """Batches of rows with like numbers of `tokens`. The longest come first, so that parallel streams end together."""
+    batch: list[Row] = []
     longest = 0
-    for words in sorted(windows, key=count_tokens, reverse=True):
-        length = count_tokens(words)
+    for row in sorted(rows, key=tokens, reverse=True):
+        length = tokens(row)
         full = len(batch) >= batch_size if batch_size else (len(batch) + 1) * longest > backend.token_budget
         if batch and (full or (length != longest and not backend.pads)):
             yield batch
             batch = []
         if not batch:
             longest = length
-        batch.append(words)
+        batch.append(row)
     if batch:
         yield batch

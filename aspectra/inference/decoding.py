@@ -29,7 +29,7 @@ def read_candidates(output: Arrays, rows: int, threshold: float, evidence: bool)
         row, *bounds = output["pairs"][i].tolist()
         if bounds[:2] == bounds[2:]:
             continue
-        columns = ("neighbors", "neighbor_labels", "neighbor_weights") if evidence else ()
+        columns = ("neighbors", "neighbor_labels", "neighbor_weights") if evidence and "neighbors" in output else ()
         neighbors = tuple(zip(*(output[column][i].tolist() for column in columns), strict=True))
         candidates[row].append(
             Candidate(tuple(bounds[:2]), tuple(bounds[2:]), int(labels[i]), float(scores[i]), neighbors)

@@ -16,7 +16,8 @@ from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
 from aspectra.schema import SENTIMENTS, Neighbor, Triplet
 from aspectra.text.chunks import chunks
-from aspectra.text.windows import Window, WindowEncoder, Words
+from aspectra.text.parsing import Heads, parser_for
+from aspectra.text.windows import Window, WindowEncoder, Words, count_tokens
 
 MAX_TEXT_LENGTH = 2_000_000
 
@@ -24,6 +25,8 @@ MAX_TEXT_LENGTH = 2_000_000
 _CHUNK_TEXTS, _CHUNK_CHARACTERS = 2048, 200_000
 # How many recent windows a call remembers, so that a repeated one is computed once.
 _REMEMBERED_WINDOWS = 20_000
+
+_Seen = tuple[Words, Heads]  # All that a model sees of a window.
 
 
 class TripletExtractor:
@@ -40,7 +43,7 @@ class TripletExtractor:
         self.backend = backend
         self.config = config
         self.checkpoint = checkpoint
-        self.encoder = WindowEncoder(tokenizer, config["max_tokens"])
+        self.encoder = WindowEncoder(tokenizer, config["max_tokens"], parser_for(config))
 
     @classmethod
     def load(
@@ -91,25 +94,27 @@ class TripletExtractor:
     def _extract(
         self, texts: Iterable[str], threshold: float, batch_size: int | None, evidence: bool
     ) -> Iterator[list[Triplet]]:
-        known: OrderedDict[Words, list[Candidate]] = OrderedDict()
+        known: OrderedDict[_Seen, list[Candidate]] = OrderedDict()
         for chunk in chunks(_checked(texts), _CHUNK_TEXTS, _CHUNK_CHARACTERS):
-            windows = {text: list(self.encoder.windows(text)) for text in dict.fromkeys(chunk)}
-            needed = dict.fromkeys(window.words for of_text in windows.values() for window in of_text)
-            batches = list(sorted_batches((words for words in needed if words not in known), self.backend, batch_size))
-            for batch, output in zip(batches, self.backend.run(map(self.encoder.pack, batches)), strict=True):
+            windows = self.encoder.read(chunk)
+            needed = dict.fromkeys((window.words, window.heads) for of_text in windows.values() for window in of_text)
+            new = (seen for seen in needed if seen not in known)
+            batches = list(sorted_batches(new, self.backend, batch_size, lambda seen: count_tokens(seen[0])))
+            outputs = self.backend.run(self.encoder.pack(*zip(*batch, strict=True)) for batch in batches)
+            for batch, output in zip(batches, outputs, strict=True):
                 known.update(zip(batch, read_candidates(output, len(batch), threshold, evidence), strict=True))
             for text in chunk:
                 yield drop_duplicates(self._triplets(text, windows[text], known, evidence))
-            for words in needed:
-                known.move_to_end(words)
+            for seen in needed:
+                known.move_to_end(seen)
             while len(known) > _REMEMBERED_WINDOWS:
                 known.popitem(last=False)
 
     def _triplets(
-        self, text: str, windows: list[Window], known: Mapping[Words, list[Candidate]], evidence: bool
+        self, text: str, windows: list[Window], known: Mapping[_Seen, list[Candidate]], evidence: bool
     ) -> Iterator[Triplet]:
         for window in windows:
-            for candidate in known[window.words]:
+            for candidate in known[window.words, window.heads]:
                 if triplet := place(candidate, window, text):
                     if evidence:
                         triplet["evidence"] = [self._neighbor(*neighbor) for neighbor in candidate.neighbors]

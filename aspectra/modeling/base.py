@@ -10,7 +10,7 @@ from typing import Any, Self
 import torch
 from safetensors import SafetensorError
 from torch import nn
-from transformers import AutoModel, PreTrainedModel
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import cached_file, logging
 
 from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, check_format_version
@@ -36,6 +36,7 @@ class AspectraModel(PreTrainedModel):
     backbone: PreTrainedModel
     # Where its graph and its store's terms are, for as long as the rows of its store are those of that folder.
     source_folder: Path | None = None
+    exportable = True  # Whether it can have an ONNX graph.
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -58,6 +59,11 @@ class AspectraModel(PreTrainedModel):
         weights = backbone.state_dict()
         model.backbone.load_state_dict({name: weights[name] for name in model.backbone.state_dict()})
         return model
+
+    @classmethod
+    def tokenizer_for(cls, backbone: str) -> PreTrainedTokenizerBase:
+        """The tokenizer that goes with `from_backbone`."""
+        return AutoTokenizer.from_pretrained(backbone)
 
     @classmethod
     def from_pretrained(cls, name_or_path: str | Path, *args: Any, **kwargs: Any) -> Any:

@@ -1,9 +1,9 @@
 """Windows: the stretches of a text that a model reads, in training and at inference alike."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, chain
 from math import inf
@@ -11,6 +11,7 @@ from math import inf
 import numpy as np
 from tokenizers import Tokenizer
 
+from aspectra.text.parsing import Heads, Parser
 from aspectra.text.plain import PlainText
 from aspectra.text.sentences import plain_sentences
 from aspectra.text.words import WORD, content_key, word_form
@@ -27,6 +28,7 @@ class Window:
     spans: Sequence[tuple[int, int]]  # Each word's offsets in the original text.
     core: tuple[float, float]  # It answers for the triplets centred in this range of offsets.
     sentence_key: str  # The `content_key` of the whole sentence.
+    heads: Heads = ()  # Its dependency tree, for a model that reads one.
 
     def characters(self, first: int, last: int) -> tuple[int, int]:
         """The offsets of the words from `first` to `last`."""
@@ -43,7 +45,8 @@ class Window:
 class WindowEncoder:
     """Cuts texts into windows of at most `max_tokens` tokens, and packs windows into a model's input."""
 
-    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, max_tokens: int, parser: Parser | None = None) -> None:
+        self._parser = parser
         self._tokenizer = copy(tokenizer)  # Its owner may switch padding on at any time.
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -54,12 +57,22 @@ class WindowEncoder:
         self._tokens = lru_cache(maxsize=2**15)(self._tokenize)
         self._not = self._tokenize("not")
 
-    def __reduce__(self) -> tuple[type, tuple[Tokenizer, int]]:
-        return WindowEncoder, (self._tokenizer, self.room + len(self._opening) + len(self._closing))
+    def __reduce__(self) -> tuple[type, tuple[Tokenizer, int, Parser | None]]:
+        return WindowEncoder, (self._tokenizer, self.room + len(self._opening) + len(self._closing), self._parser)
 
     def _tokenize(self, word: str) -> tuple[int, ...]:
         # The space marks the start of a word for byte-level tokenizers.
         return tuple(self._tokenizer.encode(" " + word_form(word), add_special_tokens=False).ids)
+
+    def read(self, texts: Iterable[str]) -> dict[str, list[Window]]:
+        """The windows of each distinct text, with their trees if there is a parser."""
+        windows = {text: list(self.windows(text)) for text in dict.fromkeys(texts)}
+        if self._parser is None:
+            return windows
+        forms = [_forms(text, window) for text, of_text in windows.items() for window in of_text]
+        distinct = dict.fromkeys(forms)
+        trees = map(dict(zip(distinct, self._parser(distinct), strict=True)).__getitem__, forms)
+        return {text: [replace(window, heads=next(trees)) for window in of_text] for text, of_text in windows.items()}
 
     def windows(self, text: str) -> Iterator[Window]:
         """The windows of each sentence that has a letter or a digit, in text order."""
@@ -93,10 +106,11 @@ class WindowEncoder:
         """A word's first token, but the "not" of "isn't", so that "isn't good" starts where "not good" does."""
         return len(word) - len(self._not) if word[-len(self._not) :] == self._not else 0
 
-    def pack(self, batch: Sequence[Words]) -> dict[str, np.ndarray]:
+    def pack(self, batch: Sequence[Words], trees: Sequence[Heads] = ()) -> dict[str, np.ndarray]:
         """`input_ids` and `attention_mask` [batch, tokens]; `word_tokens` [batch, words], padded with -1.
 
-        `word_tokens` holds the position of the token that stands for each word.
+        `word_tokens` holds the position of the token that stands for each word. With `trees`, `heads` has the same
+        shape, and holds each word's head.
         """
         rows = [[*self._opening, *chain.from_iterable(words), *self._closing] for words in batch]
         input_ids = np.zeros((len(batch), max(map(len, rows))), np.int64)
@@ -107,7 +121,15 @@ class WindowEncoder:
             attention_mask[i, : len(row)] = 1
             starts = accumulate(map(len, words[:-1]), initial=len(self._opening))
             word_tokens[i, : len(words)] = [start + self._head(word) for start, word in zip(starts, words, strict=True)]
-        return {"input_ids": input_ids, "attention_mask": attention_mask, "word_tokens": word_tokens}
+        packed = {"input_ids": input_ids, "attention_mask": attention_mask, "word_tokens": word_tokens}
+        if any(trees):
+            packed["heads"] = np.full_like(word_tokens, -1)
+            packed["heads"][word_tokens >= 0] = [*chain.from_iterable(trees)]
+        return packed
+
+
+def _forms(text: str, window: Window) -> tuple[str, ...]:
+    return tuple(word_form(text[start:end]) for start, end in window.spans)
 
 
 def count_tokens(words: Words) -> int:

@@ -3,76 +3,68 @@
 import argparse
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
-from transformers import HfArgumentParser, PreTrainedModel, TrainingArguments
+from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
 from aspectra.registration import architectures
-
-
-def _flag(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
+from aspectra.training.flags import flag
+from aspectra.training.pooling import DataArguments
+from aspectra.training.tasks import Task
 
 
 @dataclass
-class RunArguments:
+class RunArguments(DataArguments):
     """The model to start from, the labels, and what to save."""
 
-    architecture: str = _flag("rli", "The kind of model to put on the backbone.")
-    backbone: str | None = _flag(None, "The pretrained encoder of a new model: a hub id or a folder.")
-    model: str | None = _flag(None, "A checkpoint to continue instead: a folder, a hub id, or 'default'.")
-    dataset: list[str] | None = _flag(None, "Corpora to train on, such as aste-v2/14res. `aspectra data` lists them.")
-    dev_dataset: list[str] | None = _flag(None, "Corpora whose dev sets choose the epoch. Default: those trained on.")
-    opinion_free_dataset: list[str] | None = _flag(None, "Corpora to take sentences with no triplet from.")
-    train_file: str | None = _flag(None, "A label file to train on.")
-    dev_file: str | None = _flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
-    retriever_pretraining_file: str | None = _flag(None, "A label file to pre-train the retriever of --model on.")
-    possessive_rate: float = _flag(0.0, "The share of texts whose 'the ASPECT' becomes 'the OWNER's ASPECT'.")
-    overwrite: bool = _flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
-    int8_weights: bool = _flag(False, "Save the weights as int8, at a quarter of the size.")
-    export: bool = _flag(True, "Add the int8 ONNX graph to the saved model.")
+    architecture: str = flag("rli", "The kind of model to put on the backbone.")
+    backbone: str | None = flag(None, "The pretrained encoder of a new model: a hub id or a folder.")
+    model: str | None = flag(None, "A checkpoint to continue instead: a folder, a hub id, or 'default'.")
+    seeds: list[int] | None = flag(None, "Train once with each of these seeds, and give the mean and deviation.")
+    overwrite: bool = flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
+    int8_weights: bool = flag(False, "Save the weights as int8, at a quarter of the size.")
+    export: bool = flag(True, "Add the int8 ONNX graph to the saved model.")
 
 
 @dataclass
-class TripletTrainingArguments(TrainingArguments):
+class AspectraTrainingArguments(TrainingArguments):
     """`TrainingArguments`, with the defaults that train these models well."""
 
-    learning_rate: float | None = _flag(
+    learning_rate: float | None = flag(
         None, "The backbone's learning rate. Default: by its width; a quarter with --model."
     )
-    head_learning_rate: float | None = _flag(None, "The heads' learning rate. Default: 1e-3; a quarter with --model.")
-    num_train_epochs: float | None = _flag(None, "Default: 15 for a small backbone, 10 for a base one, 8 with --model.")
-    freeze_word_embeddings: bool = _flag(True, "Keep the backbone's word embeddings as they are.")
-    run_on_rate: float = _flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
-    per_device_train_batch_size: int = _flag(16, "Windows in a batch, on each device.")
-    warmup_steps: float = _flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")
-    weight_decay: float = _flag(0.01, "AdamW's weight decay.")
-    train_sampling_strategy: str = _flag("group_by_length", "group_by_length, random or sequential.")
-    eval_strategy: str = _flag("epoch", "When to score the dev set: epoch, steps or no.")
-    save_strategy: str = _flag("epoch", "When to save a checkpoint to resume from: epoch, steps or no.")
-    logging_strategy: str = _flag("epoch", "When to log the loss: epoch, steps or no.")
-    save_total_limit: int | None = _flag(1, "How many checkpoints to keep, beside the best one.")
-    load_best_model_at_end: bool = _flag(True, "End with the epoch that was best on dev.")
-    metric_for_best_model: str | None = _flag("triplet_f1", "The dev score that chooses the epoch.")
-    remove_unused_columns: bool = _flag(False, "Must stay off: the rows are not dicts.")
-    dataloader_pin_memory: bool = _flag(False, "Pin batches in memory.")
+    head_learning_rate: float | None = flag(None, "The heads' learning rate. Default: 1e-3; a quarter with --model.")
+    num_train_epochs: float | None = flag(None, "Default: 15 for a small backbone, 10 for a base one, 8 with --model.")
+    freeze_word_embeddings: bool = flag(True, "Keep the backbone's word embeddings as they are.")
+    run_on_rate: float = flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
+    per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")
+    warmup_steps: float = flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")
+    weight_decay: float = flag(0.01, "AdamW's weight decay.")
+    train_sampling_strategy: str = flag("group_by_length", "group_by_length, random or sequential.")
+    eval_strategy: str = flag("epoch", "When to score the dev set: epoch, steps or no.")
+    save_strategy: str = flag("epoch", "When to save a checkpoint to resume from: epoch, steps or no.")
+    logging_strategy: str = flag("epoch", "When to log the loss: epoch, steps or no.")
+    save_total_limit: int | None = flag(1, "How many checkpoints to keep, beside the best one.")
+    load_best_model_at_end: bool = flag(True, "End with the epoch that was best on dev.")
+    metric_for_best_model: str = flag("main", "The dev score that chooses the epoch. Default: triplet_f1 or accuracy.")
+    do_predict: bool = flag(False, "Score the test sets of the corpora at the end.")
+    remove_unused_columns: bool = flag(False, "Must stay off: the rows are not dicts.")
+    dataloader_pin_memory: bool = flag(False, "Pin batches in memory.")
 
-    def suit(self, model: PreTrainedModel) -> None:
-        """Fill in what was left open. A wider encoder, or a trained model, needs smaller steps and fewer of them."""
-        width = model.backbone.config.hidden_size
-        rate, epochs = (2e-4, 15) if width <= 512 else (5e-5, 10) if width <= 768 else (2e-5, 10)
-        share, epochs = (0.25, 8) if model.name_or_path else (1.0, epochs)
-        if self.learning_rate is None:
-            self.learning_rate = rate * share
-        if self.head_learning_rate is None:
-            self.head_learning_rate = 1e-3 * share
-        if self.num_train_epochs is None:
-            self.num_train_epochs = epochs
+    def suit(self, task: Task) -> None:
+        """Fill in what was left open."""
+        for name, default in zip(
+            ("learning_rate", "head_learning_rate", "num_train_epochs"), task.schedule(), strict=True
+        ):
+            if getattr(self, name) is None:
+                setattr(self, name, default)
+        if self.metric_for_best_model in ("main", None):
+            self.metric_for_best_model = task.main_score
 
 
 class _Parser(HfArgumentParser):
@@ -80,12 +72,12 @@ class _Parser(HfArgumentParser):
         raise AspectraError(f"{message}. See --help.")
 
 
-def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, TripletTrainingArguments, dict[str, Any]]:
+def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTrainingArguments, dict[str, Any]]:
     """Read `[RECIPE.yaml] [FLAGS]`. The third result holds the fields of the model's config that were set."""
     if argv and not argv[0].startswith("-"):
         argv = [*_recipe_flags(Path(argv[0])), *argv[1:]]
     parser = _Parser(
-        [RunArguments, TripletTrainingArguments], usage="%(prog)s [RECIPE.yaml] [FLAGS]", allow_abbrev=False
+        [RunArguments, AspectraTrainingArguments], usage="%(prog)s [RECIPE.yaml] [FLAGS]", allow_abbrev=False
     )
     group = parser.add_argument_group("fields of the model's config")
     for name, kind in _config_fields().items():
@@ -94,7 +86,7 @@ def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, TripletTrainingA
         run, training, *settings = parser.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
     except ValueError as error:
         raise AspectraError(str(error)) from error
-    if not any(flag.replace("-", "_").startswith("__output_dir") for flag in argv):
+    if not any(word.replace("-", "_").startswith("__output_dir") for word in argv):
         raise AspectraError("Name the folder to save the model in, with --output_dir.")
     return run, training, vars(settings[0]) if settings else {}
 
@@ -116,7 +108,7 @@ def _recipe_flags(path: Path) -> list[str]:
 
 def _config_fields() -> dict[str, Any]:
     """The settings that each config class adds, with the function that reads one from a flag."""
-    readers = {int: int, float: float, bool: string_to_bool}
+    readers = {int: int, float: float, bool: string_to_bool, str: str}
     return {
         setting.name: readers[setting.type]
         for model in architectures().values()

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -11,9 +12,23 @@ from aspectra.data_scripts.overlap import remove_overlap
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
 from aspectra.text.words import content_key
-from aspectra.training.arguments import RunArguments
+from aspectra.training.flags import flag
 from aspectra.training.opinion_free import opinion_free
 from aspectra.training.possessives import add_owners
+
+
+@dataclass
+class DataArguments:
+    """The labels of a run."""
+
+    dataset: list[str] | None = flag(None, "Corpora to train on, such as aste-v2/14res. `aspectra data` lists them.")
+    dev_dataset: list[str] | None = flag(None, "Corpora whose dev sets choose the epoch. Default: those trained on.")
+    test_dataset: list[str] | None = flag(None, "Corpora whose test sets to keep out, and to score with --do_predict.")
+    opinion_free_dataset: list[str] | None = flag(None, "Corpora to take sentences with no triplet from.")
+    train_file: str | None = flag(None, "A label file to train on.")
+    dev_file: str | None = flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
+    retriever_pretraining_file: str | None = flag(None, "A label file to pre-train the retriever of --model on.")
+    possessive_rate: float = flag(0.0, "The share of texts whose 'the ASPECT' becomes 'the OWNER's ASPECT'.")
 
 
 class Pool(NamedTuple):
@@ -21,9 +36,10 @@ class Pool(NamedTuple):
     dev: list[Example]
     retriever_pretraining: list[Example]
     notes: list[str]  # What was left out or added, for the user.
+    test: dict[str, list[Example]]  # By corpus.
 
 
-def pool_examples(run: RunArguments, seed: int) -> Pool:
+def pool_examples(run: DataArguments, seed: int) -> Pool:
     load = cache(load_corpus)
 
     def split(names: list[str] | None, split_name: str) -> list[Example]:
@@ -35,7 +51,8 @@ def pool_examples(run: RunArguments, seed: int) -> Pool:
         raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")
     if run.dev_file:
         dev = [*dev, *read_labels(run.dev_file)] if run.dev_dataset else read_labels(run.dev_file)
-    test = _texts(split([*(run.dataset or ()), *(run.dev_dataset or ()), *(run.opinion_free_dataset or ())], "test"))
+    named = (run.dataset, run.dev_dataset, run.test_dataset, run.opinion_free_dataset)
+    test = _texts(split([name for names in named for name in names or ()], "test"))
     notes = []
     all_dev, dev = len(dev), remove_overlap(dev, test)
     if len(dev) < all_dev:
@@ -56,7 +73,9 @@ def pool_examples(run: RunArguments, seed: int) -> Pool:
         notes.append(f"Added {len(free):,} opinion-free sentences.")
         clean += free
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
-    return Pool(add_owners(clean, run.possessive_rate, seed), dev, remove_overlap(pretraining, held_out), notes)
+    scored = {name: split([name], "test") for name in run.test_dataset or run.dataset or run.dev_dataset or ()}
+    scored = {name: examples for name, examples in scored.items() if examples}
+    return Pool(add_owners(clean, run.possessive_rate, seed), dev, remove_overlap(pretraining, held_out), notes, scored)
 
 
 def _texts(examples: Iterable[Example]) -> list[str]:

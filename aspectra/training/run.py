@@ -12,13 +12,27 @@ from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.registration import architectures
-from aspectra.training.arguments import RunArguments, TripletTrainingArguments, parse_arguments
+from aspectra.training.arguments import AspectraTrainingArguments, RunArguments, parse_arguments
 from aspectra.training.pooling import pool_examples
-from aspectra.training.trainer import TripletTrainer
+from aspectra.training.seeds import RESULTS_FILE, repeat, save_results, summarize
+from aspectra.training.tasks.rli import RliTask
+from aspectra.training.trainer import AspectraTrainer
 
 
 def run_training(argv: Sequence[str]) -> None:
     run, args, settings = parse_arguments(argv)
+    if not run.seeds:
+        return _train(run, args, settings)
+
+    def train_seed(seed: int, folder: Path) -> None:
+        _train(*parse_arguments([*argv, "--seed", str(seed), "--output_dir", str(folder)]))
+
+    repeat(train_seed, run.seeds, Path(args.output_dir), run.overwrite)
+    if args.should_save:
+        print("\n".join(summarize(run.seeds, Path(args.output_dir))), file=sys.stderr)
+
+
+def _train(run: RunArguments, args: AspectraTrainingArguments, settings: dict[str, Any]) -> None:
     folder = Path(args.output_dir)
     _check_folder(folder, run, args)
 
@@ -27,30 +41,38 @@ def run_training(argv: Sequence[str]) -> None:
             print(line, file=sys.stderr)
 
     set_seed(args.seed)
-    train, dev, pretraining, notes = pool_examples(run, args.seed)
+    train, dev, pretraining, notes, test = pool_examples(run, 42 if args.data_seed is None else args.data_seed)
     model, tokenizer = _starting_point(run, settings)
-    trainer = TripletTrainer(model, args, train, dev, tokenizer)
-    notes += [f"Out of reach: {count:,} labels with {cause}." for cause, count in trainer.out_of_reach.items()]
+    trainer = AspectraTrainer(model, args, train, dev, tokenizer)
+    task = trainer.task
+    notes += [f"Out of reach: {count:,} labels with {cause}." for cause, count in task.out_of_reach.items()]
     say("\n".join([*notes, f"Training on {len(train):,} texts; {len(dev):,} dev texts choose the epoch."]))
-    before = f" (before: {trainer.evaluate()['eval_triplet_f1']:.4f})" if run.model else ""
+    before = f" (before: {task.score(dev)[task.main_score]:.4f})" if run.model else ""
 
     if args.should_save and not args.resume_from_checkpoint:
         _remove_checkpoints(folder)
     if run.retriever_pretraining_file and not args.resume_from_checkpoint:
-        trainer.pretrain_retriever(pretraining)
-    trainer.train(resume_from_checkpoint=args.resume_from_checkpoint)
-    after = trainer.evaluate()["eval_triplet_f1"]
+        if not isinstance(task, RliTask):
+            raise AspectraError("Only RLI has a retriever to pre-train.")
+        task.pretrain_retriever(pretraining)
+    seconds = trainer.train(resume_from_checkpoint=args.resume_from_checkpoint).metrics["train_runtime"]
+    scored = {"dev": dev, **(test if args.do_predict else {})}
+    scores = {name: task.score(examples) for name, examples in scored.items()}
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         _finish(trainer, folder, run)
-    say(f"Saved to {folder}. Dev F1: {after:.4f}{before}")
-    if args.should_save and run.export:
+        save_results(folder, {"main_score": task.main_score, "scores": scores, "seconds": seconds})
+    trainer.accelerator.wait_for_everyone()
+    say(f"Saved to {folder}. Dev {task.main_score_name}: {scores['dev'][task.main_score]:.4f}{before}")
+    for name in list(scores)[1:]:
+        say(f"Test {task.main_score_name} on {name}: {scores[name][task.main_score]:.4f}")
+    if args.should_save and run.export and model.exportable:
         from aspectra.training.export import export_graph
 
         say(export_graph(folder, [example["text"] for example in dev]).describe())
 
 
-def _check_folder(folder: Path, run: RunArguments, args: TripletTrainingArguments) -> None:
+def _check_folder(folder: Path, run: RunArguments, args: AspectraTrainingArguments) -> None:
     if (folder / WEIGHTS_FILE).exists() and not run.overwrite:
         raise AspectraError(f"{folder} holds a model. Name another --output_dir, or replace it with --overwrite.")
     if resume := args.resume_from_checkpoint:
@@ -67,6 +89,7 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
     if run.model and not run.backbone:
         folder = Checkpoint(run.model).folder
         config = AutoConfig.from_pretrained(folder)
+        _check_settings(settings, type(config))
         for name in config.shape_fields:
             if settings.get(name, getattr(config, name)) != getattr(config, name):
                 raise AspectraError(f"--{name} is fixed by the weights of {run.model}. To change it, use --backbone.")
@@ -77,17 +100,23 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
         raise AspectraError("Give either --backbone, for a new model, or --model, to continue one.")
     if run.architecture not in architectures():
         raise AspectraError(f"There is no architecture {run.architecture!r}. Choose from {', '.join(architectures())}.")
-    model = architectures()[run.architecture].from_backbone(run.backbone, **settings)
-    return model, AutoTokenizer.from_pretrained(run.backbone)
+    kind = architectures()[run.architecture]
+    _check_settings(settings, kind.config_class)
+    return kind.from_backbone(run.backbone, **settings), kind.tokenizer_for(run.backbone)
 
 
-def _finish(trainer: TripletTrainer, folder: Path, run: RunArguments) -> None:
-    for name in GRAPH_FILE, TERMS_FILE:
+def _check_settings(settings: dict[str, Any], config_class: Any) -> None:
+    for name in settings:
+        if not hasattr(config_class, name):
+            raise AspectraError(f"--{name} is a setting of another architecture, not of {config_class.model_type}.")
+
+
+def _finish(trainer: AspectraTrainer, folder: Path, run: RunArguments) -> None:
+    for name in GRAPH_FILE, TERMS_FILE, RESULTS_FILE:
         (folder / name).unlink(missing_ok=True)
     trainer.processing_class.save_pretrained(folder)
     trainer.model.save_pretrained(folder, int8_weights=run.int8_weights)
-    if trainer.model.config.store_size:
-        Checkpoint(folder).save_store_terms(trainer.store_refresh.terms)
+    trainer.task.save_companions(folder)
     _remove_checkpoints(folder)
 
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from aspectra.modeling.rli.targets import TrainingRow
+from aspectra.modeling.triplet_targets import TrainingRow
 from aspectra.text.windows import count_tokens
 
 
@@ -28,4 +28,5 @@ def _join(left: TrainingRow, right: TrainingRow) -> TrainingRow:
         left.terms + right.terms,
         left.sources + right.sources,
         right.closing,
+        (*(head if head < n else i for i, head in enumerate(left.heads[:n])), *(head + n for head in right.heads)),
     )

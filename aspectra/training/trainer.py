@@ -1,27 +1,18 @@
-"""`Trainer` for the triplet models."""
+"""One `Trainer` for all the models."""
 
-import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PreTrainedTokenizerBase, Trainer, TrainerCallback, TrainerControl, TrainerState
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer, TrainerControl
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
 from aspectra.errors import AspectraError
-from aspectra.evaluation.scores import score_triplets
-from aspectra.inference import TripletExtractor
-from aspectra.inference.torch_backend import TorchBackend
-from aspectra.modeling.rli.modeling import RliForTripletExtraction
-from aspectra.modeling.rli.targets import TrainingRow, collate, training_rows
 from aspectra.schema import Example
-from aspectra.text.windows import WindowEncoder, count_tokens
-from aspectra.training.arguments import TripletTrainingArguments
-from aspectra.training.retriever_pretraining import pretrain_retriever
-from aspectra.training.run_ons import run_together
-
-_STORE_BATCH = 32
+from aspectra.text.windows import count_tokens
+from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.tasks import task_class
 
 
 class ShuffledLengthGroups(LengthGroupedSampler):
@@ -34,36 +25,18 @@ class ShuffledLengthGroups(LengthGroupedSampler):
         return iter([*batches[torch.randperm(len(batches))].flatten().tolist(), *rows[whole:].tolist()])
 
 
-class StoreRefresh(TrainerCallback):
-    """Rebuilds the store at the start, after each epoch, and before any evaluation or save in between."""
+class AspectraTrainer(Trainer):
+    """Trains on labelled texts, and scores the dev set the way users run the model.
 
-    def __init__(self, rows: Sequence[TrainingRow], encoder: WindowEncoder) -> None:
-        rows = sorted((row for row in rows if row.targets), key=lambda row: count_tokens(row.words))
-        self.batches = [collate(rows[i : i + _STORE_BATCH], encoder) for i in range(0, len(rows), _STORE_BATCH)]
-        self.terms = [terms for row in rows for terms in row.terms]  # In the order of the store.
-
-    def on_train_begin(self, *_: Any, model: RliForTripletExtraction, **__: Any) -> None:
-        model.rebuild_store(self.batches)
-
-    on_epoch_end = on_train_begin
-
-    def on_step_end(self, _: Any, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
-        if control.should_evaluate or control.should_save:
-            self.on_train_begin(**kwargs)
-
-
-class TripletTrainer(Trainer):
-    """Trains on labelled texts, and scores the dev set the way users run the model: from raw text to offsets.
-
-    `out_of_reach` counts, by cause, the training labels that the model cannot learn.
+    `task` holds what is particular to the model, such as `task.out_of_reach`.
     """
 
     control: TrainerControl
 
     def __init__(
         self,
-        model: RliForTripletExtraction,
-        args: TripletTrainingArguments,
+        model: PreTrainedModel,
+        args: AspectraTrainingArguments,
         train_dataset: Iterable[Example],
         eval_dataset: Iterable[Example],
         processing_class: PreTrainedTokenizerBase,
@@ -72,46 +45,27 @@ class TripletTrainer(Trainer):
         if args.push_to_hub:
             # Trainer would upload the whole folder, with the store's terms in it.
             raise AspectraError("Training does not push. Call `push_to_hub` on the trained model or its pipeline.")
-        scores = score_triplets([], [])
-        self._chosen_by = (args.metric_for_best_model or "triplet_f1").removeprefix("eval_")
-        if self._chosen_by not in scores:
-            raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
-        args.suit(model)
         model.config.pad_token_id = processing_class.pad_token_id  # Or Trainer sets it, with a warning.
-        args._n_gpu = min(
-            args.n_gpu, 1
-        )  # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
+        # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
+        args._n_gpu = min(args.n_gpu, 1)
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
         model.to(args.device)  # Now, so that the back end sizes its batches for that device.
-        self.extractor = TripletExtractor(TorchBackend(model), processing_class.backend_tokenizer, vars(model.config))
-        rows, self.out_of_reach = training_rows(train_dataset, self.extractor.encoder, model.config)
-        if not any(row.targets for row in rows):
-            causes = "".join(f" {count} with {cause}." for cause, count in self.out_of_reach.items())
-            raise AspectraError(f"The training texts hold no triplet that the model can learn.{causes}")
+        self.task = task_class(model.config.model_type)(model, processing_class, args, list(train_dataset))
+        args.suit(self.task)
+        self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
+        if self._chosen_by not in (scores := self.task.score([])):
+            raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
         super().__init__(
             model=model,
             args=args,
-            data_collator=self._collate,
-            train_dataset=rows,
+            data_collator=self.task.collate,
+            train_dataset=self.task.rows,
             eval_dataset=list(eval_dataset),
             processing_class=processing_class,
             **kwargs,
         )
-        self.store_refresh = StoreRefresh(rows, self.extractor.encoder)
-        self.add_callback(self.store_refresh)
-
-    def pretrain_retriever(self, examples: Iterable[Example]) -> None:
-        """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""
-        rows, _ = training_rows(examples, self.extractor.encoder, self.model.config)
-        if not (batches := StoreRefresh(rows, self.extractor.encoder).batches):
-            raise AspectraError("The texts to pre-train the retriever on hold no triplet.")
-        keys, sentiments, _ = self.model.encode_labels(batches)
-        pretrain_retriever(self.model.retriever, keys, sentiments)
-
-    def _collate(self, rows: Sequence[TrainingRow]) -> dict[str, torch.Tensor]:
-        if random.random() < self.args.run_on_rate:
-            rows = run_together(rows, self.extractor.encoder.room)
-        return collate(rows, self.extractor.encoder)
+        for callback in self.task.callbacks:
+            self.add_callback(callback)
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         if self.args.train_sampling_strategy != "group_by_length":
@@ -134,11 +88,9 @@ class TripletTrainer(Trainer):
     def evaluate(
         self, eval_dataset: Iterable[Example] | None = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
     ) -> dict[str, float]:
-        """Triplet precision, recall and F1. Each process scores all the examples, so all choose the same epoch."""
-        examples = self.eval_dataset if eval_dataset is None else list(eval_dataset)
-        predicted = list(self.extractor.extract(example["text"] for example in examples))
-        scores = score_triplets([example["triplets"] for example in examples], predicted)
-        shown = ("triplet_", self._chosen_by)
+        """Each process scores all the examples, so all choose the same epoch."""
+        scores = self.task.score(self.eval_dataset if eval_dataset is None else list(eval_dataset))
+        shown = (*self.task.shown_scores, self._chosen_by)
         metrics = {f"{metric_key_prefix}_{name}": score for name, score in scores.items() if name.startswith(shown)}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)

@@ -12,9 +12,9 @@ from transformers import AutoModel, AutoTokenizer, TrainerCallback, pipeline
 from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
-from aspectra.training.arguments import TripletTrainingArguments, parse_arguments
+from aspectra.training.arguments import AspectraTrainingArguments, parse_arguments
 from aspectra.training.run import run_training
-from aspectra.training.trainer import TripletTrainer
+from aspectra.training.trainer import AspectraTrainer
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,6 +30,7 @@ def test_a_run_learns_and_leaves_a_whole_checkpoint_with_no_pickle(toy_checkpoin
         "config.json",
         "model.onnx",
         "model.safetensors",
+        "results.json",
         "store_terms.json",
         "tokenizer.json",
         "tokenizer_config.json",
@@ -56,8 +57,8 @@ def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_w
     tiny_backbone, toy_examples, tmp_path
 ):
     model = RliForTripletExtraction.from_backbone(tiny_backbone, head_size=16, key_size=16)
-    args = TripletTrainingArguments(tmp_path, num_train_epochs=3, use_cpu=True)
-    trainer = TripletTrainer(
+    args = AspectraTrainingArguments(tmp_path, num_train_epochs=3, use_cpu=True)
+    trainer = AspectraTrainer(
         model, args, toy_examples[5:], toy_examples[:5], AutoTokenizer.from_pretrained(tiny_backbone)
     )
     stores, scores = [], iter([0.9, 0.9, 0.2])
@@ -66,7 +67,7 @@ def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_w
         def on_evaluate(self, *_, metrics, **__):
             metrics["eval_triplet_f1"] = next(scores)
             stores.append(model.retriever.store.keys.clone())
-            model.rebuild_store(trainer.store_refresh.batches)
+            model.rebuild_store(trainer.task.store_refresh.batches)
             assert torch.equal(stores[-1], model.retriever.store.keys)
 
     trainer.add_callback(Watch())
@@ -77,7 +78,7 @@ def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_w
 
 def test_a_stopped_run_resumes_to_the_same_weights(toy_flags, toy_checkpoint, tmp_path, monkeypatch):
     flags = [*toy_flags, "--output_dir", str(tmp_path), "--export", "false"]
-    evaluate = TripletTrainer.evaluate
+    evaluate = AspectraTrainer.evaluate
 
     def stop_in_epoch_three(trainer, *args, **kwargs):
         if trainer.state.epoch == 3:
@@ -85,7 +86,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(toy_flags, toy_checkpoint, tm
         return evaluate(trainer, *args, **kwargs)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(TripletTrainer, "evaluate", stop_in_epoch_three)
+        patch.setattr(AspectraTrainer, "evaluate", stop_in_epoch_three)
         run_training(flags)
     with pytest.raises(AspectraError, match="unfinished run") as refusal:
         run_training(flags)

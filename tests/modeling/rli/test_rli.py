@@ -6,10 +6,11 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, set_seed
 
 from aspectra import RliConfig, RliForTripletExtraction
+from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import Retriever
 from aspectra.modeling.rli.spans import SpanEncoder, Spans, prune
-from aspectra.modeling.rli.targets import collate, training_rows
+from aspectra.modeling.triplet_targets import training_rows
 from aspectra.text.windows import WindowEncoder
 from aspectra.training.run_ons import run_together
 
@@ -30,8 +31,8 @@ def stored(tiny_backbone, encoder):
 
     def build(examples, **settings):
         model = RliForTripletExtraction.from_backbone(tiny_backbone, head_size=16, key_size=16, **settings).train()
-        rows, _ = training_rows(examples, encoder, model.config)
-        model.rebuild_store([collate(rows, encoder)])
+        rows, _ = training_rows(examples, encoder, model.config.max_span_width)
+        model.rebuild_store([rli_batch(rows, encoder)])
         return model, rows
 
     return build
@@ -72,7 +73,7 @@ def test_eq_8_on_a_model_that_knows_nothing(stored, encoder, labelled):
         torch.nn.init.zeros_(layer.weight)
         torch.nn.init.zeros_(layer.bias)
     # Four words have ten spans, of three classes, and two times two candidate pairs, of four classes.
-    assert model(**collate(rows, encoder)).loss.item() == pytest.approx(10 * math.log(3) + 5 * 4 * math.log(4))
+    assert model(**rli_batch(rows, encoder)).loss.item() == pytest.approx(10 * math.log(3) + 5 * 4 * math.log(4))
 
 
 def test_a_sentence_never_retrieves_itself_or_a_copy_in_training(stored, encoder, labelled, toy_examples):
@@ -81,7 +82,7 @@ def test_a_sentence_never_retrieves_itself_or_a_copy_in_training(stored, encoder
     model, rows = stored([toy_examples[0], copy, *toy_examples[1:20]])
 
     def retrieved(batch):
-        output = model(**collate(batch, encoder))
+        output = model(**rli_batch(batch, encoder))
         return set(output.neighbors[output.neighbor_weights > 0].tolist())
 
     assert len(retrieved(rows[:1])) >= 5
@@ -92,7 +93,7 @@ def test_a_sentence_never_retrieves_itself_or_a_copy_in_training(stored, encoder
 
 def test_a_store_of_only_its_own_sentence_gives_nothing(stored, encoder, toy_examples):
     model, rows = stored(toy_examples[:1])
-    output = model(**collate(rows, encoder))
+    output = model(**rli_batch(rows, encoder))
     assert output.neighbor_weights.count_nonzero() == 0
     assert output.loss.isfinite()
 
@@ -101,7 +102,7 @@ def test_training_without_the_index_is_refused(stored, encoder, toy_examples):
     model, rows = stored(toy_examples[:4])
     model.load_state_dict(model.state_dict())
     with pytest.raises(RuntimeError, match="rebuild_store"):
-        model(**collate(rows, encoder))
+        model(**rli_batch(rows, encoder))
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def test_training_without_the_index_is_refused(stored, encoder, toy_examples):
 )
 def test_gradients_reach_w_and_the_label_embedding(stored, encoder, toy_examples, settings, w_learns, labels_learn):
     model, rows = stored(toy_examples[:20], **settings)
-    model(**collate(rows[:4], encoder)).loss.backward()
+    model(**rli_batch(rows[:4], encoder)).loss.backward()
 
     def learns(module):
         return module.weight.grad is not None and bool(module.weight.grad.abs().sum() > 0)
@@ -138,7 +139,7 @@ def test_faiss_and_the_model_find_the_same_neighbours(device):
 
 def test_gold_pairs_are_trained_on_before_the_detector_finds_them(stored, encoder, toy_examples):
     model, rows = stored(toy_examples[:10])
-    batch = collate(rows, encoder)
+    batch = rli_batch(rows, encoder)
     pairs = model(**batch).pairs.tolist()
     assert all(label[:5] in pairs for label in batch["labels"].tolist())
 
@@ -170,7 +171,7 @@ def test_labels_out_of_reach_are_counted_by_cause(encoder, labelled):
         labelled("We had the food. It was great.", ("food", "great", "positive")),
         implicit,
     ]
-    rows, out_of_reach = training_rows(examples, encoder, RliConfig())
+    rows, out_of_reach = training_rows(examples, encoder, 8)
     assert [row.targets for row in rows if row.targets] == [((1, 1, 6, 6, 1),), ((7, 8, 9, 11, 1),)]
     assert out_of_reach == {
         "a term of more than 8 words": 1,
@@ -181,7 +182,7 @@ def test_labels_out_of_reach_are_counted_by_cause(encoder, labelled):
 
 
 def test_run_ons_lose_the_full_stop_and_keep_the_labels_on_their_words(encoder, toy_examples):
-    rows, _ = training_rows([toy_examples[0], toy_examples[7]], encoder, RliConfig())
+    rows, _ = training_rows([toy_examples[0], toy_examples[7]], encoder, 8)
     [joined] = run_together(rows, room=100)
     assert joined.words == next(encoder.windows("The food was great the staff was awful.")).words
     assert joined.targets == ((1, 1, 3, 3, 0), (5, 5, 7, 7, 1))

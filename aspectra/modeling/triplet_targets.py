@@ -1,4 +1,4 @@
-"""From labelled texts to the tensors that RLI trains on."""
+"""From labelled texts to the tensors that the triplet models train on."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,8 +8,8 @@ from hashlib import blake2b
 import torch
 from torch import Tensor
 
-from aspectra.modeling.rli.configuration import RliConfig
 from aspectra.schema import SENTIMENTS, Example, Label
+from aspectra.text.parsing import Heads
 from aspectra.text.windows import Window, WindowEncoder, Words
 
 # The aspect's first and last word, the opinion's first and last word, and the sentiment.
@@ -23,20 +23,23 @@ class TrainingRow:
     terms: tuple[tuple[str, str], ...]  # Each target's aspect and opinion.
     sources: tuple[int, ...]  # A hash of each sentence in the row.
     closing: int  # How many words at the end are punctuation.
+    heads: Heads = ()
 
 
 def training_rows(
-    examples: Iterable[Example], encoder: WindowEncoder, config: RliConfig
+    examples: Iterable[Example], encoder: WindowEncoder, max_span_width: int
 ) -> tuple[list[TrainingRow], Counter[str]]:
     """A row for each window, cut as at inference, and a count of the labels out of reach, by cause."""
     rows, unreachable = [], Counter[str]()
+    examples = list(examples)
+    windows = encoder.read(example["text"] for example in examples)
     for example in examples:
         text, labels = example["text"], example["triplets"]
         causes = dict.fromkeys(range(len(labels)), "terms in different sentences or windows")
-        for window in encoder.windows(text):
+        for window in windows[text]:
             targets = {}
             for i, label in enumerate(labels):
-                target = _target(label, window, config.max_span_width)
+                target = _target(label, window, max_span_width)
                 if isinstance(target, tuple):
                     targets[target] = (str(label["aspect"]), str(label["opinion"]))
                     causes.pop(i, None)
@@ -70,14 +73,12 @@ def _row(text: str, window: Window, targets: dict[Target, tuple[str, str]]) -> T
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
     content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]
     last = max([0, *content, *(max(target[:4]) for target in targets)])
-    return TrainingRow(window.words, tuple(targets), tuple(targets.values()), (source,), len(window.words) - 1 - last)
+    closing = len(window.words) - 1 - last
+    return TrainingRow(window.words, tuple(targets), tuple(targets.values()), (source,), closing, window.heads)
 
 
 def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:
-    """The arguments of `RliForTripletExtraction.forward`."""
-    batch = {name: torch.from_numpy(array) for name, array in encoder.pack([row.words for row in rows]).items()}
-    labels = [(i, *target) for i, row in enumerate(rows) for target in row.targets]
-    batch["labels"] = torch.tensor(labels, dtype=torch.long).reshape(-1, 6)
-    sources = [torch.tensor(row.sources) for row in rows]
-    batch["sources"] = torch.nn.utils.rnn.pad_sequence(sources, batch_first=True, padding_value=-1)
-    return batch
+    """What `WindowEncoder.pack` gives, and `labels` [triplets, 6]: each target, after the number of its row."""
+    packed = encoder.pack([row.words for row in rows], [row.heads for row in rows])
+    labels = torch.tensor([(i, *target) for i, row in enumerate(rows) for target in row.targets], dtype=torch.long)
+    return {**{name: torch.from_numpy(array) for name, array in packed.items()}, "labels": labels.reshape(-1, 6)}

@@ -1,0 +1,17 @@
+"""The tensors that RLI trains on."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from aspectra.modeling.triplet_targets import TrainingRow, collate
+from aspectra.text.windows import WindowEncoder
+
+
+def rli_batch(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:
+    """The arguments of `RliForTripletExtraction.forward`."""
+    batch = collate(rows, encoder)
+    most = max(len(row.sources) for row in rows)
+    batch["sources"] = torch.tensor([row.sources + (-1,) * (most - len(row.sources)) for row in rows])
+    return batch

@@ -1,0 +1,57 @@
+"""What `AspectraTrainer` needs to know of a model."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from torch import Tensor
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallback, TrainingArguments
+
+from aspectra.schema import Example
+
+
+class Task(ABC):
+    """One model's way from labelled examples to batches, and from a dev set to scores.
+
+    Attributes:
+        rows: What a batch is made of. Each has `words`, by whose length it is grouped.
+        out_of_reach: The training labels that the model cannot learn, counted by cause.
+    """
+
+    main_score: ClassVar[str]  # It chooses the epoch, unless the user names another.
+    main_score_name: ClassVar[str]  # For people to read.
+    shown_scores: ClassVar[tuple[str, ...]]  # The prefixes of the scores to log.
+    rows: list[Any]
+    out_of_reach: Counter[str]
+
+    def __init__(
+        self,
+        model: PreTrainedModel,
+        tokenizer: PreTrainedTokenizerBase,
+        args: TrainingArguments,
+        examples: Sequence[Example],
+    ) -> None:
+        self.model, self.args = model, args
+        self.callbacks: list[TrainerCallback] = []
+
+    @abstractmethod
+    def collate(self, rows: Sequence[Any]) -> dict[str, Tensor]:
+        """The arguments of the model's `forward`, labels included."""
+
+    @abstractmethod
+    def score(self, examples: Sequence[Example]) -> dict[str, float]:
+        """Scores from 0 to 1, of the model run as users run it. It takes no examples too."""
+
+    def schedule(self) -> tuple[float, float, float]:
+        """The default learning rates of the backbone and of the heads, and the default epochs.
+
+        A wider encoder, or a trained model, needs smaller steps and fewer of them.
+        """
+        width = self.model.backbone.config.hidden_size
+        rate, epochs = (2e-4, 15) if width <= 512 else (5e-5, 10) if width <= 768 else (2e-5, 10)
+        return (rate / 4, 1e-3 / 4, 8) if self.model.name_or_path else (rate, 1e-3, epochs)
+
+    def save_companions(self, folder: Path) -> None:  # noqa: B027
+        """Add files of this model's own to the finished checkpoint."""

@@ -1,0 +1,66 @@
+"""Training for RLI, whose store must follow the weights."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor
+from transformers import TrainerCallback, TrainerControl, TrainerState
+
+from aspectra.errors import AspectraError
+from aspectra.inference.checkpoint import Checkpoint
+from aspectra.modeling.rli.batches import rli_batch
+from aspectra.modeling.rli.modeling import RliForTripletExtraction
+from aspectra.modeling.triplet_targets import TrainingRow, training_rows
+from aspectra.schema import Example
+from aspectra.text.windows import count_tokens
+from aspectra.training.retriever_pretraining import pretrain_retriever
+from aspectra.training.tasks.triplets import TripletTask
+
+
+class StoreRefresh(TrainerCallback):
+    """Rebuilds the store at the start, after each epoch, and before any evaluation or save in between."""
+
+    def __init__(self, batches: list[dict[str, Tensor]]) -> None:
+        self.batches = batches
+
+    def on_train_begin(self, *_: Any, model: RliForTripletExtraction, **__: Any) -> None:
+        model.rebuild_store(self.batches)
+
+    on_epoch_end = on_train_begin
+
+    def on_step_end(self, _: Any, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
+        if control.should_evaluate or control.should_save:
+            self.on_train_begin(**kwargs)
+
+
+class RliTask(TripletTask):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self._stored = _by_length(self.rows if self.model.config.num_neighbors else ())
+        self.store_refresh = StoreRefresh(self._batches(self._stored))
+        self.callbacks.append(self.store_refresh)
+
+    def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
+        return rli_batch(rows, self.extractor.encoder)
+
+    def pretrain_retriever(self, examples: Iterable[Example]) -> None:
+        """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""
+        rows, _ = training_rows(examples, self.extractor.encoder, self.model.config.max_span_width)
+        if not (batches := self._batches(_by_length(rows))):
+            raise AspectraError("The texts to pre-train the retriever on hold no triplet.")
+        keys, sentiments, _ = self.model.encode_labels(batches)
+        pretrain_retriever(self.model.retriever, keys, sentiments)
+
+    def save_companions(self, folder: Path) -> None:
+        if self._stored:
+            Checkpoint(folder).save_store_terms([terms for row in self._stored for terms in row.terms])
+
+    def _batches(self, rows: Sequence[TrainingRow]) -> list[dict[str, Tensor]]:
+        size = 32 if self.model.device.type == "cpu" else 256
+        return [self.tensors(rows[i : i + size]) for i in range(0, len(rows), size)]
+
+
+def _by_length(rows: Iterable[TrainingRow]) -> list[TrainingRow]:
+    """The rows that hold a triplet, in the order of the store."""
+    return sorted((row for row in rows if row.targets), key=lambda row: count_tokens(row.words))

@@ -1,0 +1,49 @@
+"""Training for any model that extracts triplets."""
+
+import random
+from collections.abc import Sequence
+
+from torch import Tensor
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
+
+from aspectra.errors import AspectraError
+from aspectra.evaluation.scores import score_triplets
+from aspectra.inference import TripletExtractor
+from aspectra.inference.torch_backend import TorchBackend
+from aspectra.modeling.triplet_targets import TrainingRow, collate, training_rows
+from aspectra.schema import Example
+from aspectra.training.run_ons import run_together
+from aspectra.training.tasks.base import Task
+
+
+class TripletTask(Task):
+    """A row is a window with its triplets. The dev set is scored from raw text to offsets."""
+
+    main_score, main_score_name, shown_scores = "triplet_f1", "F1", ("triplet_",)
+
+    def __init__(
+        self,
+        model: PreTrainedModel,
+        tokenizer: PreTrainedTokenizerBase,
+        args: TrainingArguments,
+        examples: Sequence[Example],
+    ) -> None:
+        super().__init__(model, tokenizer, args, examples)
+        self.extractor = TripletExtractor(TorchBackend(model), tokenizer.backend_tokenizer, vars(model.config))
+        self.rows, self.out_of_reach = training_rows(examples, self.extractor.encoder, model.config.max_span_width)
+        if not any(row.targets for row in self.rows):
+            causes = "".join(f" {count} with {cause}." for cause, count in self.out_of_reach.items())
+            raise AspectraError(f"The training texts hold no triplet that the model can learn.{causes}")
+
+    def collate(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
+        if random.random() < self.args.run_on_rate:
+            rows = run_together(rows, self.extractor.encoder.room)
+        return self.tensors(rows)
+
+    def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
+        """The batch of exactly these rows."""
+        return collate(rows, self.extractor.encoder)
+
+    def score(self, examples: Sequence[Example]) -> dict[str, float]:
+        predicted = list(self.extractor.extract(example["text"] for example in examples))
+        return score_triplets([example["triplets"] for example in examples], predicted)
