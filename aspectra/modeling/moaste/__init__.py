@@ -1,0 +1,1 @@
+"""MOASTE: multi-overlap triplet extraction by joint decoding (Zhao, Chen and Wang, 2022)."""
