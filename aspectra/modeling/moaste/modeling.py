@@ -78,12 +78,14 @@ class MoasteForTripletGeneration(AspectraModel):
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Linear):
+        if module is self.pointer_head.feedback:
+            init.zeros_(module.weight)  # The decoder starts on the embeddings that it knows.
+        elif isinstance(module, nn.Linear):
             init.normal_(module.weight, std=(3 * module.in_features) ** -0.5)
             if module.bias is not None:
                 init.zeros_(module.bias)
         elif isinstance(module, nn.Embedding):
-            init.normal_(module.weight, std=0.1)
+            init.normal_(module.weight, std=0.05 if module is self.pointer_head.symbols else 0.2)
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor, word_tokens: Tensor) -> tuple[Source, Tensor]:
         """Eq. 1, once for all channels: what the decoder needs, and the words [batch, words, size]."""

@@ -22,7 +22,8 @@ class Source(NamedTuple):
     lengths: Tensor  # [batch]: the words in each row.
     keys: Tensor  # [batch, classes, size]: what each pointer, and `END`, is scored by.
     inputs: Tensor  # [batch, pointers, size]: what the decoder reads after it wrote a pointer.
-    prompts: Tensor  # [3, 2, size]: [s] and the symbol of each channel.
+    prompt: Tensor  # [batch, 2, size]: the two tokens that open BART's output. The first is the paper's [s].
+    symbols: Tensor  # [3, size]: [AC], [OC] and [AuxC]. A channel's symbol is added to all that it reads after [s].
 
 
 class PointerHead(nn.Module):
@@ -37,18 +38,17 @@ class PointerHead(nn.Module):
         # A token alone does not tell the decoder which "the" it has pointed at.
         self.feedback = nn.Linear(size, size, bias=False) if config.pointer_feedback else None
 
-    def forward(self, states: Tensor, embeddings: Tensor, specials: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The keys, inputs and prompts of `Source`.
+    def forward(self, states: Tensor, embeddings: Tensor, specials: Tensor) -> tuple[Tensor, ...]:
+        """The keys, inputs, prompt and symbols of `Source`.
 
         Args:
             states, embeddings: [batch, pointers, size]: H^E and M^D at each pointer.
             specials: [3, size]: the embeddings of the two tokens that open BART's output, and of the one that ends it.
         """
-        start, opening, end = specials
         keys = (self.mlp(states) + self.dropout(embeddings)) / 2
-        keys = torch.cat([keys, end.expand(len(keys), 1, -1)], 1)
+        keys = torch.cat([keys, specials[2].expand(len(keys), 1, -1)], 1)
         inputs = embeddings if self.feedback is None else embeddings + self.feedback(states)
-        return keys, inputs, torch.stack([start.expand(3, -1), opening + self.symbols.weight], 1)
+        return keys, inputs, specials[:2].expand(len(keys), -1, -1), self.symbols.weight
 
 
 def point(hidden: Tensor, keys: Tensor, lengths: Tensor) -> Tensor:
@@ -62,9 +62,10 @@ def point(hidden: Tensor, keys: Tensor, lengths: Tensor) -> Tensor:
 
 def follow(decoder: nn.Module, source: Source, channels: Sequence[int], sequences: Tensor) -> Tensor:
     """Eq. 2 with teacher forcing: the log-probability of each entry of `sequences` [batch, channels, steps]."""
-    row, prompts = _rows(source, channels)
-    targets = sequences.flatten(0, 1)
-    inputs = torch.cat([prompts, pick(source.inputs, row.unsqueeze(1), targets[:, :-1].clamp(min=0))], 1)
+    row, symbols = _rows(source, channels)
+    start, opening = source.prompt[row].split(1, 1)
+    pointers = pick(source.inputs, row.unsqueeze(1), sequences.flatten(0, 1)[:, :-1].clamp(min=0))
+    inputs = torch.cat([start, opening + symbols, pointers + symbols], 1)
     hidden = _decode(decoder, inputs, source, row, None)[:, 1:]
     predicted = point(hidden.reshape(len(sequences), -1, hidden.shape[2]), source.keys, source.lengths)
     classes = sequences.clamp(min=END).flatten(1).unsqueeze(2) % predicted.shape[2]
@@ -80,22 +81,22 @@ def generate(
     decoder: nn.Module, source: Source, channels: Sequence[int], config: MoasteConfig
 ) -> tuple[Tensor, Tensor]:
     """Eq. 2 by search, all channels in one batch: well-formed sequences and their log-probabilities, as `follow`."""
-    rows, prompts = _rows(source, channels)
+    rows, symbols = _rows(source, channels)
     batch = len(source.states)
     # All channels and beams start with [s]. One pass over it gives them the keys and values of the cross-attention too.
     cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
-    _decode(decoder, prompts[:: len(channels), :1], source, torch.arange(batch, device=rows.device), cache)
+    _decode(decoder, source.prompt[:, :1], source, torch.arange(batch, device=rows.device), cache)
 
     def step(owner: Tensor, written: Tensor, parent: Tensor) -> Tensor:
         row = rows[owner]
         started = written.shape[1] > 0
         cache.reorder_cache(parent if started else row)
-        inputs = pick(source.inputs, row.unsqueeze(1), written[:, -1:]) if started else prompts[:, 1:]
+        inputs = pick(source.inputs, row.unsqueeze(1), written[:, -1:]) if started else source.prompt[row, 1:]
+        hidden = _decode(decoder, inputs + symbols[owner], source, row, cache)
         lengths = source.lengths[row]
-        predicted = point(_decode(decoder, inputs, source, row, cache), source.keys[row], lengths).squeeze(1)
-        return predicted.masked_fill(
-            ~allowed_pointers(written, lengths, predicted.shape[1], config.max_span_width), -inf
-        )
+        predicted = point(hidden, source.keys[row], lengths).squeeze(1)
+        allowed = allowed_pointers(written, lengths, predicted.shape[1], config.max_span_width)
+        return predicted.masked_fill(~allowed, -inf)
 
     sequences, log_probabilities = beam_search(step, len(rows), config.num_beams, rows.device)
     shape = (batch, len(channels))
@@ -103,10 +104,10 @@ def generate(
 
 
 def _rows(source: Source, channels: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """For each channel of each row in turn: the row, and the prompt."""
+    """For each channel of each row in turn: the row, and the channel's symbol [..., 1, size]."""
     batch = len(source.states)
     row = torch.arange(batch * len(channels), device=source.states.device) // len(channels)
-    return row, source.prompts[list(channels)].repeat(batch, 1, 1)
+    return row, source.symbols[list(channels)].repeat(batch, 1).unsqueeze(1)
 
 
 def _decode(
