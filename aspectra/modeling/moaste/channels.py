@@ -17,7 +17,7 @@ PADDING = -100
 Span = tuple[int, int]
 
 
-def separate_spans(spans: Iterable[Span]) -> list[Span]:
+def _separate(spans: Iterable[Span]) -> list[Span]:
     """The spans that one channel can write: in order, and of two that overlap, the one that ends first."""
     kept: list[Span] = []
     for first, last in sorted(spans, key=lambda span: span[::-1]):
@@ -26,9 +26,20 @@ def separate_spans(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
+def _terms(targets: Sequence[Sequence[int]]) -> list[list[Span]]:
+    """The aspects and the opinions that get written. A target starts with the first and last word of each."""
+    return [_separate((target[i], target[i + 1]) for target in targets) for i in (0, 2)]
+
+
+def writable(targets: Sequence[Sequence[int]]) -> list[Sequence[int]]:
+    """The targets whose aspect and opinion both get written."""
+    aspects, opinions = _terms(targets)
+    return [target for target in targets if tuple(target[:2]) in aspects and tuple(target[2:4]) in opinions]
+
+
 def channel_sequences(targets: Sequence[Sequence[int]], length: int) -> list[list[int]]:
-    """The three sequences of a window of `length` words. A target starts with its aspect's and its opinion's bounds."""
-    aspects, opinions = (separate_spans((t[i] + 1, t[i + 1] + 1) for t in targets) for i in (0, 2))
+    """The three sequences of a window of `length` words."""
+    aspects, opinions = ([(first + 1, last + 1) for first, last in spans] for spans in _terms(targets))
     others, free = [], 0
     for first, last in [*sorted(aspects + opinions), (length + 2, length + 2)]:
         if first > free:
