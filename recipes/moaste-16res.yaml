@@ -1,0 +1,11 @@
+# MOASTE on D_b's 16res (the paper's Table 5).
+architecture: moaste
+backbone: facebook/bart-base
+dataset: aste-v2/16res
+per_device_train_batch_size: 32
+learning_rate: 1.0e-4
+num_train_epochs: 25
+save_strategy: "no"
+load_best_model_at_end: false
+do_predict: true
+output_dir: runs/moaste-16res

@@ -1,0 +1,13 @@
+# MOASTE without the graph network and calibration (the paper's Table 10, "w/o CEN").
+architecture: moaste
+backbone: facebook/bart-base
+dataset: aste-v2/15res
+graph: none
+calibrate: false
+per_device_train_batch_size: 32
+learning_rate: 1.0e-4
+num_train_epochs: 25
+save_strategy: "no"
+load_best_model_at_end: false
+do_predict: true
+output_dir: runs/moaste-no-cen-15res

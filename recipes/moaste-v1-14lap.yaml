@@ -1,0 +1,11 @@
+# MOASTE on D_a's 14lap (the paper's Table 4).
+architecture: moaste
+backbone: facebook/bart-base
+dataset: aste-v1/14lap
+per_device_train_batch_size: 32
+learning_rate: 1.0e-4
+num_train_epochs: 25
+save_strategy: "no"
+load_best_model_at_end: false
+do_predict: true
+output_dir: runs/moaste-v1-14lap
