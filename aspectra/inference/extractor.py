@@ -14,6 +14,7 @@ from aspectra.inference.backends import load_backend
 from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
+from aspectra.registration import TRIPLET_TASK
 from aspectra.schema import SENTIMENTS, Neighbor, Triplet
 from aspectra.text.chunks import chunks
 from aspectra.text.parsing import Heads, parser_for
@@ -56,7 +57,7 @@ class TripletExtractor:
             backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has a graph.
             threads: ONNX Runtime's parallel streams. By default one for each core.
         """
-        checkpoint = Checkpoint(model)
+        checkpoint = Checkpoint(model, TRIPLET_TASK)
         tokenizer = checkpoint.tokenizer()
         return cls(load_backend(checkpoint, device, backend, threads), tokenizer, checkpoint.config, checkpoint)
 

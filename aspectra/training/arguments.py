@@ -4,10 +4,8 @@ import argparse
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NoReturn
 
-import yaml
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
@@ -15,6 +13,7 @@ from aspectra.errors import AspectraError
 from aspectra.registration import architectures
 from aspectra.training.flags import flag
 from aspectra.training.pooling import DataArguments
+from aspectra.training.recipes import Recipe
 from aspectra.training.tasks import Task
 
 
@@ -25,6 +24,8 @@ class RunArguments(DataArguments):
     architecture: str = flag("rli", "The kind of model to put on the backbone.")
     backbone: str | None = flag(None, "The pretrained encoder of a new model: a hub id or a folder.")
     model: str | None = flag(None, "A checkpoint to continue instead: a folder, a hub id, or 'default'.")
+    keep_layers: int = flag(0, "Cut the encoder to this many layers before training. 0 keeps all.")
+    keep_feed_forward: int = flag(0, "Cut its feed-forward layers to this width. 0 keeps all.")
     seeds: list[int] | None = flag(None, "Train once with each of these seeds, and give the mean and deviation.")
     overwrite: bool = flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
     int8_weights: bool = flag(False, "Save the weights as int8, at a quarter of the size.")
@@ -42,6 +43,8 @@ class AspectraTrainingArguments(TrainingArguments):
     num_train_epochs: float | None = flag(None, "Default: 15 for a small backbone, 10 for a base one, 8 with --model.")
     freeze_word_embeddings: bool = flag(True, "Keep the backbone's word embeddings as they are.")
     run_on_rate: float = flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
+    quantization_aware: bool = flag(False, "Compute each step on the weights as int8 will round them.")
+    tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
     per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")
     warmup_steps: float = flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")
     weight_decay: float = flag(0.01, "AdamW's weight decay.")
@@ -74,8 +77,7 @@ class _Parser(HfArgumentParser):
 
 def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTrainingArguments, dict[str, Any]]:
     """Read `[RECIPE.yaml] [FLAGS]`. The third result holds the fields of the model's config that were set."""
-    if argv and not argv[0].startswith("-"):
-        argv = [*_recipe_flags(Path(argv[0])), *argv[1:]]
+    argv = Recipe.read(argv).without_stages()
     parser = _Parser(
         [RunArguments, AspectraTrainingArguments], usage="%(prog)s [RECIPE.yaml] [FLAGS]", allow_abbrev=False
     )
@@ -89,21 +91,6 @@ def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTraining
     if not any(word.replace("-", "_").startswith("__output_dir") for word in argv):
         raise AspectraError("Name the folder to save the model in, with --output_dir.")
     return run, training, vars(settings[0]) if settings else {}
-
-
-def _recipe_flags(path: Path) -> list[str]:
-    try:
-        recipe = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(recipe, dict):
-        raise AspectraError(f"{path} is not a recipe: it should hold lines such as `dataset: aste-v2/14res`.")
-    flags = []
-    for name, value in recipe.items():
-        if value is False and name.endswith("_strategy"):
-            value = "no"  # YAML reads a bare `no` as false.
-        flags += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
-    return flags
 
 
 def _config_fields() -> dict[str, Any]:

@@ -46,6 +46,9 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
         return [example for name in names or () for example in load(name).get(split_name, ())]
 
     train, dev = split(run.dataset, "train"), split(run.dev_dataset or run.dataset, "validation")
+    for name in run.dev_dataset or run.dataset or ():
+        if "validation" not in load(name) and not run.dev_file:
+            dev += _hold_out(split([name], "train"), seed)[1]
     own = read_labels(run.train_file) if run.train_file else []
     if not train and not own:
         raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")

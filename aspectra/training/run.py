@@ -12,27 +12,21 @@ from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.registration import architectures
-from aspectra.training.arguments import AspectraTrainingArguments, RunArguments, parse_arguments
+from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.pooling import pool_examples
-from aspectra.training.seeds import RESULTS_FILE, repeat, save_results, summarize
+from aspectra.training.recipes import Recipe
+from aspectra.training.seeds import RESULTS_FILE, save_results
+from aspectra.training.slimming import slim
+from aspectra.training.stages import run_recipe
 from aspectra.training.tasks.rli import RliTask
 from aspectra.training.trainer import AspectraTrainer
 
 
 def run_training(argv: Sequence[str]) -> None:
-    run, args, settings = parse_arguments(argv)
-    if not run.seeds:
-        return _train(run, args, settings)
-
-    def train_seed(seed: int, folder: Path) -> None:
-        _train(*parse_arguments([*argv, "--seed", str(seed), "--output_dir", str(folder)]))
-
-    repeat(train_seed, run.seeds, Path(args.output_dir), run.overwrite)
-    if args.should_save:
-        print("\n".join(summarize(run.seeds, Path(args.output_dir))), file=sys.stderr)
+    run_recipe(Recipe.read(argv), train_model)
 
 
-def _train(run: RunArguments, args: AspectraTrainingArguments, settings: dict[str, Any]) -> None:
+def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: dict[str, Any]) -> None:
     folder = Path(args.output_dir)
     _check_folder(folder, run, args)
 
@@ -43,6 +37,8 @@ def _train(run: RunArguments, args: AspectraTrainingArguments, settings: dict[st
     set_seed(args.seed)
     train, dev, pretraining, notes, test = pool_examples(run, 42 if args.data_seed is None else args.data_seed)
     model, tokenizer = _starting_point(run, settings)
+    if run.keep_layers or run.keep_feed_forward:
+        slim(model.backbone, tokenizer, [example["text"] for example in train], run.keep_layers, run.keep_feed_forward)
     trainer = AspectraTrainer(model, args, train, dev, tokenizer)
     task = trainer.task
     notes += [f"Out of reach: {count:,} labels with {cause}." for cause, count in task.out_of_reach.items()]
@@ -51,7 +47,7 @@ def _train(run: RunArguments, args: AspectraTrainingArguments, settings: dict[st
 
     if args.should_save and not args.resume_from_checkpoint:
         _remove_checkpoints(folder)
-    if run.retriever_pretraining_file and not args.resume_from_checkpoint:
+    if (run.retriever_pretraining_file or pretraining) and not args.resume_from_checkpoint:
         if not isinstance(task, RliTask):
             raise AspectraError("Only RLI has a retriever to pre-train.")
         task.pretrain_retriever(pretraining)

@@ -16,16 +16,9 @@ def save_results(folder: Path, results: Mapping[str, Any]) -> None:
     (folder / RESULTS_FILE).write_text(json.dumps(results, indent=1) + "\n")
 
 
-def repeat(train: Callable[[int, Path], object], seeds: Sequence[int], folder: Path, overwrite: bool) -> None:
-    """Call `train(seed, subfolder)` for each seed. Without `overwrite`, one that has its results is done."""
-    for seed in seeds:
-        if overwrite or not (_subfolder(folder, seed) / RESULTS_FILE).exists():
-            train(seed, _subfolder(folder, seed))
-
-
 def summarize(seeds: Sequence[int], folder: Path) -> list[str]:
     """Save each score's mean and sample deviation over the seeds. Returns a line for each set's main score."""
-    runs = [json.loads((_subfolder(folder, seed) / RESULTS_FILE).read_bytes()) for seed in seeds]
+    runs = [json.loads((seed_folder(folder, seed) / RESULTS_FILE).read_bytes()) for seed in seeds]
     main = runs[0]["main_score"]
 
     def over_seeds(statistic: Callable[[list[float]], float]) -> Scores:
@@ -43,5 +36,5 @@ def summarize(seeds: Sequence[int], folder: Path) -> list[str]:
     ]
 
 
-def _subfolder(folder: Path, seed: int) -> Path:
+def seed_folder(folder: Path, seed: int) -> Path:
     return folder / f"seed-{seed}"

@@ -10,6 +10,7 @@ from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallback, TrainingArguments
 
 from aspectra.schema import Example
+from aspectra.training.rounded_steps import RoundedSteps
 
 
 class Task(ABC):
@@ -34,7 +35,7 @@ class Task(ABC):
         examples: Sequence[Example],
     ) -> None:
         self.model, self.args = model, args
-        self.callbacks: list[TrainerCallback] = []
+        self.callbacks: list[TrainerCallback] = [RoundedSteps()] if args.quantization_aware else []
 
     @abstractmethod
     def collate(self, rows: Sequence[Any]) -> dict[str, Tensor]:

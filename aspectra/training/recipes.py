@@ -1,0 +1,69 @@
+"""Recipes: YAML files of flags, for one run or for several stages in a row."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from aspectra.errors import AspectraError
+
+Settings = Mapping[str, Any]
+
+
+class Recipe(NamedTuple):
+    """A command line, taken apart. Each part overrides the one before it."""
+
+    common: Settings
+    stages: Mapping[str, Settings]
+    flags: Sequence[str]
+
+    @classmethod
+    def read(cls, argv: Sequence[str]) -> "Recipe":
+        """From `[RECIPE.yaml] [FLAGS]`."""
+        if not argv or argv[0].startswith("-"):
+            return cls({}, {}, argv)
+        path = Path(argv[0])
+        try:
+            common = yaml.safe_load(path.read_bytes())
+        except yaml.YAMLError as error:
+            raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
+        if not isinstance(common, dict):
+            raise AspectraError(f"{path} is not a recipe: it should hold lines such as `dataset: aste-v2/14res`.")
+        stages = common.pop("stages", {})
+        if not isinstance(stages, dict) or not all(isinstance(stage, dict) for stage in stages.values()):
+            raise AspectraError(f"In {path}, `stages` should hold each stage's name, and under that its flags.")
+        return cls(common, {str(name): stage for name, stage in stages.items()}, argv[1:])
+
+    def without_stages(self) -> list[str]:
+        return [*_as_flags(self.common), *self.flags]
+
+    def runs(self, folder: Path) -> list[tuple[Path, list[str]]]:
+        """Each stage's folder and flags. The last is saved in `folder`, the others in its subfolders.
+
+        A stage's `model` or `teacher` may be the name of an earlier stage.
+        """
+        runs, earlier = [], {}
+        for number, (name, stage) in enumerate((self.stages or {"": {}}).items(), 1):
+            place = folder / f"stage-{name}" if number < len(self.stages) else folder
+            flags = [*_as_flags({**self.common, **stage}), *self.flags, "--output_dir", str(place)]
+            if stage.get("model") in earlier:
+                flags += ["--model", earlier[stage["model"]], "--backbone", ""]
+                flags += ["--keep_layers", "0", "--keep_feed_forward", "0"]  # The earlier stage has cut it.
+            if isinstance(stage.get("teacher"), str) and stage["teacher"] in earlier:
+                flags += ["--teacher", earlier[stage["teacher"]]]
+            if number < len(self.stages):
+                flags += ["--export", "false", "--int8_weights", "false", "--push_to_hub", "false"]
+            runs.append((place, flags))
+            earlier[name] = str(place)
+        return runs
+
+
+def _as_flags(settings: Settings) -> list[str]:
+    flags = []
+    for name, value in settings.items():
+        if value is False and name.endswith("_strategy"):
+            value = "no"  # YAML reads a bare `no` as false.
+        if value is not None:
+            flags += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
+    return flags
