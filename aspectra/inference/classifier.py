@@ -1,0 +1,134 @@
+"""The one way from texts and their aspects to sentiments: mentions, windows, sorted batches, the model."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, islice, tee
+from typing import Any, NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from aspectra.errors import NotTextError
+from aspectra.inference.batching import Backend, sorted_batches
+from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.given_aspects import Asked, read_item
+from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
+from aspectra.registration import SENTIMENT_TASK
+from aspectra.aspect_schema import AspectSentiment, WordAttention
+from aspectra.schema import SENTIMENTS
+from aspectra.text.brackets import Treebank
+from aspectra.text.chunks import chunks
+from aspectra.text.questions import Question, QuestionEncoder, QuestionRow, Span
+from aspectra.text.windows import count_tokens
+
+
+class _Answer(NamedTuple):
+    scores: np.ndarray  # [3]
+    graph: np.ndarray  # [words], with padding
+    content: np.ndarray  # [hops, words]
+    mixed: np.ndarray  # [hops, words]
+
+
+class AspectClassifier(Runner):
+    """Gives the sentiment of aspects that the user names. The pipeline, the command line and evaluation all use it.
+
+    >>> [results] = AspectClassifier.load().classify([{"text": "The soup was cold.", "aspects": ["soup"]}])
+    >>> results[0]["aspect"], results[0]["sentiment"]
+    ('soup', 'negative')
+    """
+
+    task = SENTIMENT_TASK
+
+    def __init__(
+        self, backend: Backend, tokenizer: Tokenizer, config: Mapping[str, Any], checkpoint: Checkpoint | None = None
+    ) -> None:
+        super().__init__(backend, tokenizer, config, checkpoint)
+        self.encoder = QuestionEncoder(tokenizer, config)
+
+    def classify(
+        self,
+        items: Iterable[Mapping[str, Any]],
+        batch_size: int | None = None,
+        explain: bool = False,
+        trees: str | Treebank | None = None,
+    ) -> Iterator[list[AspectSentiment]]:
+        """Each item's results, lazily and in order.
+
+        Args:
+            items: Each is `{"text": ..., "aspects": [...]}`. An aspect is a name, which gives a result for each
+                mention, or `{"start": ..., "end": ...}`.
+            batch_size: The most windows in a batch. By default, as many as suit their length and the device.
+            explain: Add each hop's attention to each word.
+            trees: For a model on constituency trees, those of all the texts, in Penn bracket notation.
+        """
+        if isinstance(items, str | Mapping):
+            raise NotTextError('`classify` takes many items. Put a single {"text": ..., "aspects": [...]} in a list.')
+        if not isinstance(trees, str | Treebank | None):
+            raise NotTextError(f"The trees are {trees!r:.60}, not one string in Penn bracket notation.")
+        check_batch_size(batch_size)
+        treebank = Treebank(trees) if isinstance(trees, str) else trees
+        return self._classify(map(read_item, items, count()), batch_size, explain, treebank)
+
+    def _classify(
+        self, items: Iterable[Asked], batch_size: int | None, explain: bool, treebank: Treebank | None
+    ) -> Iterator[list[AspectSentiment]]:
+        ahead, behind = tee(items)
+        for texts in chunks((item.text for item in ahead), CHUNK_TEXTS, CHUNK_CHARACTERS):
+            chunk = list(islice(behind, len(texts)))
+            spans = [[span for _, span in item.aspects if span] for item in chunk]
+            questions = list(self.encoder.questions(texts, spans, treebank))
+            answers = self._answer([question for of_text in questions for question in of_text.values()], batch_size)
+            for item, of_text in zip(chunk, questions, strict=True):
+                results = []
+                for term, span in item.aspects:
+                    question = of_text.get(span) if span else None
+                    answer = question and answers[question.window.words, question.tree][question.aspect]
+                    results.append(_result(term, span, answer))
+                    if explain:
+                        results[-1]["attention"] = question and answer and self._attention(item.text, question, answer)
+                yield results
+
+    def _answer(self, questions: Sequence[Question], batch_size: int | None) -> dict[Any, dict[Span, _Answer]]:
+        """The answers of each distinct window, which is encoded once for all its aspects."""
+        aspects: dict[Any, dict[Span, None]] = {}
+        for question in questions:
+            aspects.setdefault((question.window.words, question.tree), {})[question.aspect] = None
+        rows = (QuestionRow(words, tree, tuple(asked)) for (words, tree), asked in aspects.items())
+        batches = list(sorted_batches(rows, self.backend, batch_size, lambda row: count_tokens(row.words)))
+        inputs, given = tee(map(self.encoder.pack, batches))
+        answers = {}
+        for batch, output, packed in zip(batches, self.backend.run(inputs), given, strict=True):
+            columns = output["scores"], packed["graph_attention"], output["content_attention"]
+            in_order = map(_Answer, *columns, output["mixed_attention"])
+            answers |= {(row.words, row.tree): dict(zip(row.aspects, in_order, strict=False)) for row in batch}
+        return answers
+
+    def _attention(self, text: str, question: Question, answer: _Answer) -> list[list[WordAttention]]:
+        mixing = self.config["mixing"]
+        return [
+            [
+                WordAttention(
+                    word=text[start:end],
+                    start=start,
+                    end=end,
+                    content=None if mixing == "graph_only" else _rounded(content[i]),
+                    graph=None if mixing == "content_only" else _rounded(answer.graph[i]),
+                    mixed=_rounded(mixed[i]),
+                )
+                for i, (start, end) in enumerate(question.window.spans)
+            ]
+            for content, mixed in zip(answer.content, answer.mixed, strict=True)
+        ]
+
+
+def _result(term: str, span: Span | None, answer: _Answer | None) -> AspectSentiment:
+    if span is None or answer is None:
+        return AspectSentiment(aspect=term, sentiment=None, score=None, aspect_start=None, aspect_end=None)
+    best = answer.scores.argmax()
+    score = _rounded(answer.scores[best])
+    return AspectSentiment(
+        aspect=term, sentiment=SENTIMENTS[best], score=score, aspect_start=span[0], aspect_end=span[1]
+    )
+
+
+def _rounded(value: np.floating) -> float:
+    return round(float(value), 4)

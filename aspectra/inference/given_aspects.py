@@ -1,0 +1,57 @@
+"""The classifier's input, `{"text": ..., "aspects": [...]}`, checked and turned into offsets."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from aspectra.errors import AspectraError, NotTextError
+from aspectra.inference.runner import checked_text
+from aspectra.text.mentions import Mentions, name_words
+from aspectra.text.questions import Span
+
+_FORM = '{"text": ..., "aspects": [...]}'
+
+
+class Asked(NamedTuple):
+    """A text, and a term with its offsets for each result. A name that the text does not mention has no offsets."""
+
+    text: str
+    aspects: list[tuple[str, Span | None]]
+
+
+def read_item(item: Any, number: int) -> Asked:
+    if not isinstance(item, Mapping) or not {"text", "aspects"} <= item.keys():
+        found = f"has the keys {list(item)}" if isinstance(item, Mapping) else f"is {item!r:.60}"
+        raise NotTextError(f"Item {number} {found}. Expected {_FORM}.")
+    text, aspects = checked_text(item["text"], f"The text of item {number}"), item["aspects"]
+    if isinstance(aspects, str | Mapping):
+        aspects = [aspects]
+    if isinstance(aspects, bytes) or not isinstance(aspects, Iterable):
+        raise NotTextError(f"The aspects of item {number} are {aspects!r:.60}, not a list.")
+    asked, mentions = Asked(text, []), None
+    for aspect in aspects:
+        if not isinstance(aspect, str):
+            spans = [_offsets(aspect, text, number)]
+        elif name_words(aspect):
+            mentions = mentions or Mentions(text)
+            spans = mentions.find(aspect)
+        else:
+            raise AspectraError(f"Item {number} has the aspect {aspect!r}, which holds no word.")
+        asked.aspects.extend([(text[start:end], (start, end)) for start, end in spans] or [(aspect, None)])
+    return asked
+
+
+def _offsets(aspect: Any, text: str, number: int) -> Span:
+    """From `start` and `end`, or from `aspect_start` and `aspect_end`, as a triplet has them."""
+    prefix = "aspect_" if isinstance(aspect, Mapping) and "aspect_start" in aspect else ""
+    if not isinstance(aspect, Mapping) or not {f"{prefix}start", f"{prefix}end"} <= aspect.keys():
+        raise NotTextError(
+            f'Item {number} has the aspect {aspect!r:.60}. Expected a string or {{"start": ..., "end": ...}}.'
+        )
+    start, end = aspect[f"{prefix}start"], aspect[f"{prefix}end"]
+    are_whole = all(isinstance(offset, Integral) and not isinstance(offset, bool) for offset in (start, end))
+    if not (are_whole and 0 <= start < end <= len(text)):
+        raise AspectraError(
+            f"Item {number} has an aspect from {start!r} to {end!r}. Expected rising integers from 0 to {len(text)}."
+        )
+    return int(start), int(end)
