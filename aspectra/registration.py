@@ -17,9 +17,10 @@ def task_of(architecture: str) -> str:
 
 def architectures() -> dict[str, Any]:
     """Each model class, by the name that `--architecture` takes."""
+    from aspectra.modeling.gemn.modeling import GemnForAspectSentiment
     from aspectra.modeling.rli.modeling import RliForTripletExtraction
 
-    return {model.config_class.model_type: model for model in (RliForTripletExtraction,)}
+    return {model.config_class.model_type: model for model in (RliForTripletExtraction, GemnForAspectSentiment)}
 
 
 def register_on_import() -> None:
@@ -30,8 +31,10 @@ def register_on_import() -> None:
 def _register_models(_: ModuleType) -> None:
     from transformers import AutoConfig, AutoModel
 
-    for name, model in architectures().items():
-        AutoConfig.register(name, model.config_class)
+    from aspectra.modeling.gemn.word_vectors import WordVectors
+
+    for model in *architectures().values(), WordVectors:
+        AutoConfig.register(model.config_class.model_type, model.config_class)
         AutoModel.register(model.config_class, model)
 
 

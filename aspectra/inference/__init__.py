@@ -1,5 +1,7 @@
-"""From texts to triplets. Only the back end that is used gets imported."""
+"""From texts to triplets, or to the sentiments of given aspects. Only the back end that is used gets imported."""
 
-from aspectra.inference.extractor import MAX_TEXT_LENGTH, TripletExtractor
+from aspectra.inference.classifier import AspectClassifier
+from aspectra.inference.extractor import TripletExtractor
+from aspectra.inference.runner import MAX_TEXT_LENGTH
 
-__all__ = ["MAX_TEXT_LENGTH", "TripletExtractor"]
+__all__ = ["MAX_TEXT_LENGTH", "AspectClassifier", "TripletExtractor"]

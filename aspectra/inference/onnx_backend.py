@@ -13,7 +13,6 @@ from aspectra.errors import AspectraError
 from aspectra.inference.batching import Arrays
 from aspectra.inference.checkpoint import Checkpoint
 
-INPUTS = ("input_ids", "word_tokens")
 ORIGIN_KEY = "aspectra.origin"
 
 
@@ -52,6 +51,7 @@ class OnnxBackend:
             self._origin = json.loads(self._session.get_modelmeta().custom_metadata_map[ORIGIN_KEY])
         except Exception as error:  # The runtime's errors have no base class of their own.
             raise UnusableGraphError(checkpoint, "is damaged, or does not fit the weights") from error
+        self._inputs = [argument.name for argument in self._session.get_inputs()]
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.require(checkpoint.config, weights_file=checkpoint.weights_digest)
 
@@ -72,5 +72,5 @@ class OnnxBackend:
             yield from streams.map(self._run, batches)
 
     def _run(self, batch: Arrays) -> Arrays:
-        outputs = self._session.run(None, {name: batch[name] for name in INPUTS})
+        outputs = self._session.run(None, {name: batch[name] for name in self._inputs})
         return dict(zip(self._outputs, outputs, strict=True))
