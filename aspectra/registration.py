@@ -41,13 +41,16 @@ def _register_models(_: ModuleType) -> None:
 def _register_tasks(pipelines: ModuleType) -> None:
     from transformers import AutoModel
 
-    from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
+    from aspectra.inference.checkpoint import BUNDLED_SENTIMENT_MODEL, BUNDLED_TRIPLET_MODEL
+    from aspectra.pipelines.aspect_sentiment import AspectSentimentPipeline
     from aspectra.pipelines.triplet_extraction import TripletExtractionPipeline
 
-    bundled = str(BUNDLED_TRIPLET_MODEL)
-    pipelines.PIPELINE_REGISTRY.register_pipeline(
-        TRIPLET_TASK, TripletExtractionPipeline, pt_model=AutoModel, default={"model": (bundled, None)}, type="text"
-    )
+    for task, pipeline, bundled in (
+        (TRIPLET_TASK, TripletExtractionPipeline, BUNDLED_TRIPLET_MODEL),
+        (SENTIMENT_TASK, AspectSentimentPipeline, BUNDLED_SENTIMENT_MODEL),
+    ):
+        default = {"model": (str(bundled), None)}
+        pipelines.PIPELINE_REGISTRY.register_pipeline(task, pipeline, pt_model=AutoModel, default=default, type="text")
     # transformers warns that a default model may change under the user. Ours changes only with the package.
-    warning = f"No model was supplied, defaulted to {bundled}"
+    warning = f"No model was supplied, defaulted to {BUNDLED_TRIPLET_MODEL.parent}"
     logging.getLogger(pipelines.__name__).addFilter(lambda record: not str(record.msg).startswith(warning))

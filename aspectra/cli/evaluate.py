@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-from aspectra.cli.options import Backend, BatchSize, Device, Model, Threshold
+from aspectra.cli.options import Backend, BatchSize, Device, Model, Threshold, TreeFile
 from aspectra.errors import AspectraError
-from aspectra.schema import Example
+from aspectra.schema import SENTIMENTS, Example
 
 _MEASURES = ("precision", "recall", "f1")
 
@@ -28,6 +28,11 @@ def evaluate(
     ] = None,
     errors: Annotated[Path | None, typer.Option(help="Write each mistake to this JSONL file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with scores from 0 to 1.")] = False,
+    task: Annotated[
+        Literal["triplets", "sentiments"] | None,
+        typer.Option(help="Score triplets, or the sentiments of the gold aspects. Default: by the model and labels."),
+    ] = None,
+    tree_file: TreeFile = None,
     threshold: Threshold = None,
     batch_size: BatchSize = None,
     device: Device = None,
@@ -36,8 +41,9 @@ def evaluate(
     """Score a model, or a file of predictions, on a corpus or a label file."""
     from aspectra.data_scripts.label_files import read_labels, read_predictions, write_json_lines
     from aspectra.evaluation.analysis import analyze
-    from aspectra.evaluation.matching import PerText
     from aspectra.evaluation.mistakes import find_mistakes
+    from aspectra.evaluation.sentiments import analyze_sentiments, sentiment_mistakes
+    from aspectra.inference.checkpoint import WrongTaskError
     from aspectra.tables import atomic_output
 
     if predictions and (model != "default" or threshold is not None):
@@ -46,22 +52,58 @@ def evaluate(
     if train_file:
         training = read_labels(train_file)
     texts = [example["text"] for example in examples]
-    inputs = [str(path) for path in (file, predictions, train_file) if path]
+    inputs = [str(path) for path in (file, predictions, train_file, tree_file) if path]
+    has_opinions = any(label["opinion"] for example in examples for label in example["triplets"])
+    # Labels with no opinion can score both bundled models, and so both are scored.
+    tasks = {task} if task else {"triplets"} if has_opinions or model != "default" else {"triplets", "sentiments"}
+    result: dict[str, Any] = {}
+    mistakes, lines = [], []
     with atomic_output(errors, inputs) if errors else nullcontext() as errors_file:
-        predicted: PerText
-        if predictions:
-            predicted = read_predictions(predictions, texts)
-        else:
-            from aspectra.inference import TripletExtractor
-
-            extractor = TripletExtractor.load(model, device=device, backend=backend)
-            predicted = list(extractor.extract(texts, threshold=threshold, batch_size=batch_size, evidence=True))
+        given: Any = predictions and read_predictions(predictions, texts)
+        if "triplets" in tasks:
+            try:
+                predicted = given or _triplets(texts, model, device, backend, threshold, batch_size)
+            except WrongTaskError:
+                if task:
+                    raise
+                tasks = {"sentiments"}
+            else:
+                result |= analyze(examples, predicted, training)
+                mistakes += find_mistakes(examples, predicted)
+                lines += [*_report(result), ""]
+        if "sentiments" in tasks:
+            if threshold is not None and "triplets" not in tasks:
+                raise AspectraError("--threshold is for triplets. Each given aspect gets its most likely sentiment.")
+            predicted = given or _sentiments(examples, model, device, backend, tree_file, batch_size)
+            result |= analyze_sentiments(examples, predicted)
+            mistakes += sentiment_mistakes(examples, predicted)
+            lines += _sentiment_report(result)
         if errors_file:
-            write_json_lines(errors_file, find_mistakes(examples, predicted))
-    result = analyze(examples, predicted, training)
-    if not result["gold_triplets"]:
-        typer.echo("No gold label has an opinion, so every triplet score is 0.", err=True)
-    print(json.dumps(result) if as_json else "\n".join(_report(result)))
+            write_json_lines(errors_file, mistakes)
+    if "triplets" in tasks and not has_opinions:
+        hint = " For the sentiments of the gold aspects alone, add --task sentiments." * (model == "default")
+        typer.echo(f"No gold label has an opinion, so every triplet score is 0.{hint}", err=True)
+    print(json.dumps(result) if as_json else "\n".join(lines).rstrip())
+
+
+def _triplets(
+    texts: list[str], model: str, device: str | None, backend: str, threshold: float | None, batch_size: int | None
+) -> list[Any]:
+    from aspectra.inference import TripletExtractor
+
+    extractor = TripletExtractor.load(model, device=device, backend=backend)
+    return list(extractor.extract(texts, threshold=threshold, batch_size=batch_size, evidence=True))
+
+
+def _sentiments(
+    examples: list[Example], model: str, device: str | None, backend: str, trees: Path | None, batch_size: int | None
+) -> list[Any]:
+    from aspectra.evaluation.sentiments import gold_items
+    from aspectra.inference import AspectClassifier
+    from aspectra.text.brackets import Treebank
+
+    classifier = AspectClassifier.load(model, device=device, backend=backend)
+    return list(classifier.classify(gold_items(examples), batch_size=batch_size, trees=trees and Treebank.read(trees)))
 
 
 def _gold(dataset: str | None, split: str | None, file: Path | None) -> tuple[list[Example], list[Example] | None]:
@@ -81,14 +123,30 @@ def _gold(dataset: str | None, split: str | None, file: Path | None) -> tuple[li
     return corpus[split].to_list(), corpus["train"].to_list() if "train" in corpus else None
 
 
+def _row(name: str, scores: list[float], gold: object = "") -> str:
+    return f"{name.replace('_', ' '):<24}{''.join(f'{100 * score:>11.2f}' for score in scores)}{gold:>8}".rstrip()
+
+
+def _heading(name: str, last: str = "") -> str:
+    return f"\n{name:<24}{'precision':>11}{'recall':>11}{'F1':>11}{last:>8}".rstrip()
+
+
+def _sentiment_report(result: dict[str, Any]) -> Iterator[str]:
+    yield f"Texts: {result['texts']:,}. Given aspects: {result['given_aspects']:,}."
+    for cause, count in result["labels_left_out"].items():
+        yield f"Left out {count:,} labels with {cause}."
+    accuracy, low, high = (f"{100 * score:.2f}" for score in (result["accuracy"], *result["accuracy_interval"]))
+    yield f"Accuracy {accuracy}, 95% interval {low} to {high}. Macro-F1 {100 * result['macro_f1']:.2f}."
+    yield _heading("")
+    for sentiment in SENTIMENTS:
+        yield _row(sentiment, [result[f"{sentiment}_aspect_{measure}"] for measure in _MEASURES])
+    yield f"\n{'Gold, predicted as':<24}{''.join(f'{sentiment:>11}' for sentiment in SENTIMENTS)}"
+    for sentiment, counts in result["confusion"].items():
+        yield f"{sentiment:<24}{''.join(f'{count:>11,}' for count in counts.values())}"
+
+
 def _report(result: dict[str, Any]) -> Iterator[str]:
     from aspectra.evaluation.scores import VIEWS
-
-    def row(name: str, scores: list[float], gold: object = "") -> str:
-        return f"{name.replace('_', ' '):<24}{''.join(f'{100 * score:>11.2f}' for score in scores)}{gold:>8}".rstrip()
-
-    def heading(name: str, last: str = "") -> str:
-        return f"\n{name:<24}{'precision':>11}{'recall':>11}{'F1':>11}{last:>8}".rstrip()
 
     counts = (f"{result[f'{kind}_triplets']:,} {kind}" for kind in ("gold", "predicted", "correct"))
     yield f"Texts: {result['texts']:,}. Triplets: {', '.join(counts)}."
@@ -101,10 +159,10 @@ def _report(result: dict[str, Any]) -> Iterator[str]:
     if result["retrieval_accuracy"] is not None:
         yield f"Retrieval accuracy {100 * result['retrieval_accuracy']:.2f}."
     yield "Mistakes: " + ", ".join(f"{count:,} {kind}" for kind, count in result["mistakes"].items()) + "."
-    yield heading("")
+    yield _heading("")
     for view in VIEWS:
-        yield row(view, [result[f"{view}_{measure}"] for measure in _MEASURES])
+        yield _row(view, [result[f"{view}_{measure}"] for measure in _MEASURES])
     for group, slices in result["slices"].items():
-        yield heading(f"By {group}", "gold")
+        yield _heading(f"By {group}", "gold")
         for name, scores in slices.items():
-            yield row(name, [scores[measure] for measure in _MEASURES], scores["gold"])
+            yield _row(name, [scores[measure] for measure in _MEASURES], scores["gold"])

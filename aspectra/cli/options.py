@@ -1,5 +1,6 @@
 """Options that every command that runs a model shares."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -9,6 +10,9 @@ Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="The lowest score to keep. Default: the model's own.")
 ]
 BatchSize = Annotated[int | None, typer.Option(min=1, help="The most sentences in a batch. Default: by their length.")]
+TreeFile = Annotated[
+    Path | None, typer.Option(help="For a model on constituency trees, those of all texts, in Penn bracket notation.")
+]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1, ... Default: a GPU if there is one.")]
 Backend = Annotated[
     Literal["auto", "onnx", "torch"],

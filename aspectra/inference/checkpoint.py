@@ -20,10 +20,14 @@ _PURPOSES = {TRIPLET_TASK: "finds triplets", SENTIMENT_TASK: "classifies given a
 _USES = {TRIPLET_TASK: "`aspectra extract`, TripletExtractor", SENTIMENT_TASK: "`aspectra classify`, AspectClassifier"}
 
 
+class WrongTaskError(AspectraError):
+    """The model is sound, but is made for the other task."""
+
+
 def require_task(task: str, architecture: str, name: object) -> None:
     """Raise unless the model called `name`, whose `model_type` is `architecture`, is made for this task."""
     if (own := task_of(architecture)) != task:
-        raise AspectraError(
+        raise WrongTaskError(
             f"{name or 'This model'} {_PURPOSES[own]}: it is not a model that {_PURPOSES[task]}. "
             f"Use it with {_USES[own]} or the pipeline {own!r}."
         )

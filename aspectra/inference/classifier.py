@@ -1,7 +1,7 @@
 """The one way from texts and their aspects to sentiments: mentions, windows, sorted batches, the model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, islice, tee
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from aspectra.errors import NotTextError
 from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.inference.given_aspects import Asked, read_item
+from aspectra.inference.given_aspects import Asked, Item, as_list, read_item
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
 from aspectra.registration import SENTIMENT_TASK
 from aspectra.aspect_schema import AspectSentiment, WordAttention
@@ -46,7 +46,8 @@ class AspectClassifier(Runner):
 
     def classify(
         self,
-        items: Iterable[Mapping[str, Any]],
+        items: Iterable[Item],
+        aspects: Iterable[Any] | None = None,
         batch_size: int | None = None,
         explain: bool = False,
         trees: str | Treebank | None = None,
@@ -56,17 +57,20 @@ class AspectClassifier(Runner):
         Args:
             items: Each is `{"text": ..., "aspects": [...]}`. An aspect is a name, which gives a result for each
                 mention, or `{"start": ..., "end": ...}`.
+            aspects: The aspects of each item that has none of its own, such as a bare text.
             batch_size: The most windows in a batch. By default, as many as suit their length and the device.
             explain: Add each hop's attention to each word.
             trees: For a model on constituency trees, those of all the texts, in Penn bracket notation.
         """
         if isinstance(items, str | Mapping):
-            raise NotTextError('`classify` takes many items. Put a single {"text": ..., "aspects": [...]} in a list.')
+            raise NotTextError("`classify` takes many items. Put a single one in a list.")
         if not isinstance(trees, str | Treebank | None):
             raise NotTextError(f"The trees are {trees!r:.60}, not one string in Penn bracket notation.")
         check_batch_size(batch_size)
         treebank = Treebank(trees) if isinstance(trees, str) else trees
-        return self._classify(map(read_item, items, count()), batch_size, explain, treebank)
+        shared = None if aspects is None else as_list(aspects, "the call")
+        asked = (read_item(item, number, shared) for number, item in enumerate(items))
+        return self._classify(asked, batch_size, explain, treebank)
 
     def _classify(
         self, items: Iterable[Asked], batch_size: int | None, explain: bool, treebank: Treebank | None

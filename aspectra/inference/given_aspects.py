@@ -9,7 +9,8 @@ from aspectra.inference.runner import checked_text
 from aspectra.text.mentions import Mentions, name_words
 from aspectra.text.questions import Span
 
-_FORM = '{"text": ..., "aspects": [...]}'
+Item = Mapping[str, Any] | str
+ITEM_FORM = '{"text": ..., "aspects": [...]}'
 
 
 class Asked(NamedTuple):
@@ -19,17 +20,25 @@ class Asked(NamedTuple):
     aspects: list[tuple[str, Span | None]]
 
 
-def read_item(item: Any, number: int) -> Asked:
+def as_list(aspects: Any, name: str) -> list[Any]:
+    """One aspect, or several. `name` says whose they are."""
+    if isinstance(aspects, str | Mapping):
+        return [aspects]
+    if isinstance(aspects, bytes) or not isinstance(aspects, Iterable):
+        raise NotTextError(f"The aspects of {name} are {aspects!r:.60}, not a list.")
+    return list(aspects)
+
+
+def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
+    """`shared` are the aspects of an item that has none of its own."""
+    if shared is not None:
+        item = {"aspects": shared, **(item if isinstance(item, Mapping) else {"text": item})}
     if not isinstance(item, Mapping) or not {"text", "aspects"} <= item.keys():
         found = f"has the keys {list(item)}" if isinstance(item, Mapping) else f"is {item!r:.60}"
-        raise NotTextError(f"Item {number} {found}. Expected {_FORM}.")
-    text, aspects = checked_text(item["text"], f"The text of item {number}"), item["aspects"]
-    if isinstance(aspects, str | Mapping):
-        aspects = [aspects]
-    if isinstance(aspects, bytes) or not isinstance(aspects, Iterable):
-        raise NotTextError(f"The aspects of item {number} are {aspects!r:.60}, not a list.")
+        raise NotTextError(f"Item {number} {found}. Expected {ITEM_FORM}, or a text with the option `aspects`.")
+    text = checked_text(item["text"], f"The text of item {number}")
     asked, mentions = Asked(text, []), None
-    for aspect in aspects:
+    for aspect in as_list(item["aspects"], f"item {number}"):
         if not isinstance(aspect, str):
             spans = [_offsets(aspect, text, number)]
         elif name_words(aspect):

@@ -17,12 +17,15 @@ _GROUP_ROWS = 5000
 # One value of these types tells the Arrow type of all.
 _SIMPLE = {bool, int, float, datetime.date, datetime.datetime, datetime.time, datetime.timedelta}
 _TERMS = dict.fromkeys(("aspect", "opinion", "sentiment"), pa.string())
+_WORD = {"word": pa.string(), "start": pa.int64(), "end": pa.int64()}
+_WEIGHTS = dict.fromkeys(("content", "graph", "mixed"), pa.float64())
 _TYPES = {
     **_TERMS,
     **dict.fromkeys(("file", "text"), pa.string()),
     **dict.fromkeys(("row", "aspect_start", "aspect_end", "opinion_start", "opinion_end"), pa.int64()),
     "score": pa.float64(),
     "evidence": pa.list_(pa.struct({**_TERMS, "weight": pa.float64()})),
+    "attention": pa.list_(pa.list_(pa.struct(_WORD | _WEIGHTS))),
 }
 
 
@@ -52,8 +55,10 @@ def _fitted(value: Any, kind: pa.DataType) -> Any:
         return None
     if kind == pa.string():
         return as_text(value)
-    if pa.types.is_list(kind) and pa.types.is_struct(kind.value_type):
-        return [item and {key.name: _fitted(item[key.name], key.type) for key in kind.value_type} for item in value]
+    if pa.types.is_list(kind) and pa.types.is_nested(kind.value_type):
+        return [_fitted(item, kind.value_type) for item in value]
+    if pa.types.is_struct(kind):
+        return {key.name: _fitted(value[key.name], key.type) for key in kind}
     return value
 
 

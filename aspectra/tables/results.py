@@ -1,13 +1,15 @@
-"""The rows that `aspectra extract` gives, whatever they are written to."""
+"""The rows that `aspectra extract` and `aspectra classify` give, whatever they are written to."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from aspectra.aspect_schema import AspectSentiment
 from aspectra.schema import Triplet
 from aspectra.tables.reviews import Review, Reviews
 from aspectra.tables.table import Record
 
-Pair = tuple[Review, list[Triplet]]
+Pair = tuple[Review, list[Any]]  # With its triplets, or with the sentiments of its given aspects.
 
 
 @dataclass
@@ -20,7 +22,7 @@ class Layout:
     evidence: bool = False
 
     def __post_init__(self) -> None:
-        self.triplet_columns = [key for key in Triplet.__annotations__ if self.evidence or key != "evidence"]
+        self.triplet_columns = self._result_keys()
         own = ["text", "triplets"] if self.per_review else self.triplet_columns
         # A kept column never takes the place of a result: the user's `score` becomes `input_score`.
         self.kept: dict[str, str] = {}
@@ -33,6 +35,9 @@ class Layout:
         self._place = ["file", "row"] if has_files else ["row"]
         self.columns = [*self._place, *self.kept.values(), *own]
 
+    def _result_keys(self) -> list[str]:
+        return [key for key in Triplet.__annotations__ if self.evidence or key != "evidence"]
+
     def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         for review, triplets in pairs:
             lead = {column: getattr(review, column) for column in self._place}
@@ -44,9 +49,30 @@ class Layout:
 
 
 @dataclass
-class Tally:
-    """The closing count."""
+class AspectLayout(Layout):
+    """The same for given aspects. An absent one is no label, so a label file goes without it."""
 
+    explain: bool = False
+    skip_absent: bool = False
+
+    def _result_keys(self) -> list[str]:
+        return [key for key in AspectSentiment.__annotations__ if self.explain or key != "attention"]
+
+    def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
+        if self.per_review or self.skip_absent:
+            pairs = ((review, _mentioned(results)) for review, results in pairs)
+        return super().rows(pairs)
+
+
+def _mentioned(results: list[Any]) -> list[Any]:
+    return [result for result in results if result["sentiment"]]
+
+
+@dataclass
+class Tally:
+    """The closing count. `noun` is what a result is called."""
+
+    noun: str = "triplet"
     reviews: int = 0
     empty: int = 0
     with_triplet: int = 0
@@ -56,12 +82,13 @@ class Tally:
         for review, triplets in pairs:
             self.reviews += 1
             self.empty += not review.text.strip()
-            self.with_triplet += bool(triplets)
-            self.triplets += len(triplets)
+            found = len(_mentioned(triplets))
+            self.with_triplet += bool(found)
+            self.triplets += found
             yield review, triplets
 
     def __str__(self) -> str:
         return (
-            f"{self.triplets:,} triplet{'s' * (self.triplets != 1)} from {self.with_triplet:,} of "
+            f"{self.triplets:,} {self.noun}{'s' * (self.triplets != 1)} from {self.with_triplet:,} of "
             f"{self.reviews:,} review{'s' * (self.reviews != 1)}{f' ({self.empty:,} empty)' if self.empty else ''}."
         )
