@@ -18,9 +18,11 @@ def task_of(architecture: str) -> str:
 def architectures() -> dict[str, Any]:
     """Each model class, by the name that `--architecture` takes."""
     from aspectra.modeling.gemn.modeling import GemnForAspectSentiment
+    from aspectra.modeling.moaste.modeling import MoasteForTripletGeneration
     from aspectra.modeling.rli.modeling import RliForTripletExtraction
 
-    return {model.config_class.model_type: model for model in (RliForTripletExtraction, GemnForAspectSentiment)}
+    models = RliForTripletExtraction, MoasteForTripletGeneration, GemnForAspectSentiment
+    return {model.config_class.model_type: model for model in models}
 
 
 def register_on_import() -> None:

@@ -17,7 +17,8 @@ from aspectra.tables.writers import names_folder, write_json_lines, writer_for
 
 Texts = Annotated[list[str] | None, typer.Option(help="A review, in place of files. Can be repeated.")]
 Output = Annotated[
-    str | None, typer.Option("--output", "-o", help="A .jsonl, .json, .csv, .tsv, .xlsx or .parquet file, or a folder/.")
+    str | None,
+    typer.Option("--output", "-o", help="A .jsonl, .json, .csv, .tsv, .xlsx or .parquet file, or a folder/."),
 ]
 Keep = Annotated[list[str] | None, typer.Option(help="Columns to carry over, such as id,stars.")]
 Resume = Annotated[

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from aspectra.aspect_schema import AspectSentiment, WordAttention
 from aspectra.errors import NotTextError
 from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.given_aspects import Asked, Item, as_list, read_item
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
 from aspectra.registration import SENTIMENT_TASK
-from aspectra.aspect_schema import AspectSentiment, WordAttention
 from aspectra.schema import SENTIMENTS
 from aspectra.text.brackets import Treebank
 from aspectra.text.chunks import chunks

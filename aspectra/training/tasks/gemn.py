@@ -51,7 +51,9 @@ class GemnTask(Task):
     def _rows(self, examples: Sequence[Example]) -> Iterator[LabelledRow]:
         gold = [aspect_sentiments(example["triplets"]) for example in examples]
         texts, spans = [example["text"] for example in examples], [list(labels) for labels in gold]
-        for labels, questions in zip(gold, self.classifier.encoder.questions(texts, spans, self._treebank), strict=True):
+        for labels, questions in zip(
+            gold, self.classifier.encoder.questions(texts, spans, self._treebank), strict=True
+        ):
             self.out_of_reach.update("an aspect that holds no word" for span in labels if span not in questions)
             windows: dict[tuple, list[tuple[Span, int]]] = {}
             for span, (window, tree, aspect) in questions.items():
