@@ -1,6 +1,6 @@
 """Aspectra: what customer reviews praise and complain about.
 
-Importing it registers the models and the pipeline task with transformers, whether that is imported before or after.
+Importing it registers the models and the pipeline tasks with transformers, whether that is imported before or after.
 It imports neither transformers nor PyTorch by itself.
 """
 
@@ -11,13 +11,32 @@ from aspectra.errors import AspectraError
 from aspectra.registration import register_on_import
 
 if TYPE_CHECKING:
-    from aspectra.inference import TripletExtractor
+    from aspectra.inference import AspectClassifier, TripletExtractor
+    from aspectra.modeling.gemn.configuration import GemnConfig
+    from aspectra.modeling.gemn.modeling import GemnForAspectSentiment
+    from aspectra.modeling.moaste.configuration import MoasteConfig
+    from aspectra.modeling.moaste.modeling import MoasteForTripletGeneration
     from aspectra.modeling.rli.configuration import RliConfig
     from aspectra.modeling.rli.modeling import RliForTripletExtraction
 
-__all__ = ["AspectraError", "RliConfig", "RliForTripletExtraction", "TripletExtractor"]
+__all__ = [
+    "AspectClassifier",
+    "AspectraError",
+    "GemnConfig",
+    "GemnForAspectSentiment",
+    "MoasteConfig",
+    "MoasteForTripletGeneration",
+    "RliConfig",
+    "RliForTripletExtraction",
+    "TripletExtractor",
+]
 
 _HOMES = {
+    "AspectClassifier": "aspectra.inference",
+    "GemnConfig": "aspectra.modeling.gemn.configuration",
+    "GemnForAspectSentiment": "aspectra.modeling.gemn.modeling",
+    "MoasteConfig": "aspectra.modeling.moaste.configuration",
+    "MoasteForTripletGeneration": "aspectra.modeling.moaste.modeling",
     "RliConfig": "aspectra.modeling.rli.configuration",
     "RliForTripletExtraction": "aspectra.modeling.rli.modeling",
     "TripletExtractor": "aspectra.inference",

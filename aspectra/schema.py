@@ -32,6 +32,7 @@ class Triplet(TypedDict):
     opinion_start: int
     opinion_end: int
     evidence: NotRequired[list[Neighbor]]
+    probabilities: NotRequired[list[float]]  # Of each of `SENTIMENTS`. Only a teacher's pairs have them.
 
 
 class Label(TypedDict):
@@ -44,6 +45,7 @@ class Label(TypedDict):
     aspect_end: int | None
     opinion_start: int | None
     opinion_end: int | None
+    probabilities: NotRequired[list[float]]  # Of each of `SENTIMENTS`, in a soft label.
 
 
 class Example(TypedDict):

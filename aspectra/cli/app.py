@@ -4,7 +4,10 @@ import sys
 
 import typer
 
+from aspectra.cli.calibrate import calibrate
+from aspectra.cli.classify import classify
 from aspectra.cli.data import data
+from aspectra.cli.distill import distill
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
@@ -21,9 +24,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, summary, report, evaluate, data, label, export):
+for command in (extract, classify, summary, report, evaluate, data, label, calibrate, export):
     app.command()(command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)(train)
+for with_own_flags in (train, distill):
+    any_flags = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=any_flags, add_help_option=False)(with_own_flags)
 
 
 def main(arguments: list[str] | None = None) -> None:

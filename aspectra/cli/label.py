@@ -1,13 +1,14 @@
 """`aspectra label`."""
 
 import random
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from aspectra.cli import options
-from aspectra.errors import require_extra
+from aspectra.errors import AspectraError, require_extra
 
 
 def label(
@@ -17,7 +18,11 @@ def label(
     max_words: Annotated[int, typer.Option(min=1, help="Take no longer sentence.")] = 20,
     keep_empty: Annotated[float, typer.Option(min=0, max=1, help="The share to keep of those with no triplet.")] = 1.0,
     seed: int = 42,
-    model: options.Model = "default",
+    variations: Annotated[int, typer.Option(min=0, help="Made-up variations of the sentences to add.")] = 0,
+    soft: Annotated[bool, typer.Option(help="Write probabilities, for --soft_label_file.")] = False,
+    model: Annotated[
+        list[str] | None, typer.Option(help="A checkpoint folder or a hub id. With --soft, several are averaged.")
+    ] = None,
     threshold: options.Threshold = None,
     device: options.Device = None,
     backend: options.Backend = "auto",
@@ -29,14 +34,22 @@ def label(
     from aspectra.data_scripts.label_files import write_json_lines
     from aspectra.inference import TripletExtractor
     from aspectra.tables import atomic_output
-    from aspectra.training.pseudo_labels import unlabelled_sentences, widest_vocabulary
+    from aspectra.training.pseudo_labels import sample_sentences
+    from aspectra.training.soft_labels import label_softly
 
-    extractor = TripletExtractor.load(model, device, backend)
+    if not soft and len(model or ()) > 1:
+        raise AspectraError("Several models can only be averaged into soft labels. Add --soft.")
+    if soft and threshold is not None:
+        raise AspectraError("Soft labels hold the unlikely triplets too. Leave out --threshold.")
+    teachers = [TripletExtractor.load(name, device, backend) for name in model or ["default"]]
     with atomic_output(output) as path:
-        texts = widest_vocabulary(unlabelled_sentences(corpora), sentences, max_words, seed)
-        results = tqdm(extractor.extract(texts, threshold), total=len(texts), unit="sentence")
+        texts = sample_sentences(corpora, sentences, max_words, seed, variations)
+        results = zip(texts, teachers[0].extract(texts, threshold), strict=True)
+        labelled: Iterable[Any] = (
+            label_softly(teachers, texts) if soft else ({"text": t, "triplets": r} for t, r in results)
+        )
         draw = random.Random(seed).random
-        pairs = zip(texts, results, strict=True)
-        kept = [{"text": text, "triplets": found} for text, found in pairs if found or draw() < keep_empty]
+        progress = tqdm(labelled, total=len(texts), unit="sentence", disable=None)
+        kept = [example for example in progress if example["triplets"] or draw() < keep_empty]
         write_json_lines(path, kept)
     typer.echo(f"Labelled {len(texts):,} sentences, and wrote {len(kept):,} of them to {output}.", err=True)

@@ -12,10 +12,12 @@ def remove_overlap(examples: Iterable[Example], held_out_texts: Iterable[str]) -
 
     An example with one such sentence goes whole.
     """
-    held_out = {key for text in held_out_texts for key in _keys(text)}
-    return [example for example in examples if held_out.isdisjoint(_keys(example["text"]))]
+    if not (examples := list(examples)):
+        return []
+    held_out = {key for text in held_out_texts for key in sentence_keys(text)}
+    return [example for example in examples if held_out.isdisjoint(sentence_keys(example["text"]))]
 
 
-def _keys(text: str) -> set[str]:
+def sentence_keys(text: str) -> set[str]:
     # The whole text too: two spacings of one text may be split at different places.
     return {content_key(text), *(content_key(text[start:end]) for start, end in split_sentences(text))} - {""}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aspectra.evaluation.calibration import rescale
 from aspectra.inference.batching import Arrays
 from aspectra.schema import SENTIMENTS, Triplet
 from aspectra.text.windows import Window
@@ -17,12 +18,15 @@ class Candidate(NamedTuple):
     opinion: tuple[int, int]
     label: int
     score: float
+    probabilities: list[float]
     neighbors: tuple[tuple[int, int, float], ...]  # Each one's row in the store, label and weight.
 
 
-def read_candidates(output: Arrays, rows: int, threshold: float, evidence: bool) -> list[list[Candidate]]:
+def read_candidates(
+    output: Arrays, rows: int, threshold: float, evidence: bool, rescaling: tuple[float, float] = (1, 0)
+) -> list[list[Candidate]]:
     """For each row of a batch, the pairs whose best sentiment scores at least `threshold`."""
-    scores = output["scores"].max(1).astype(np.float64).round(4)
+    scores = rescale(output["scores"].max(1).astype(np.float64), *rescaling).round(4)
     labels = output["scores"].argmax(1)
     candidates: list[list[Candidate]] = [[] for _ in range(rows)]
     for i in np.flatnonzero(scores >= threshold):
@@ -32,7 +36,14 @@ def read_candidates(output: Arrays, rows: int, threshold: float, evidence: bool)
         columns = ("neighbors", "neighbor_labels", "neighbor_weights") if evidence and "neighbors" in output else ()
         neighbors = tuple(zip(*(output[column][i].tolist() for column in columns), strict=True))
         candidates[row].append(
-            Candidate(tuple(bounds[:2]), tuple(bounds[2:]), int(labels[i]), float(scores[i]), neighbors)
+            Candidate(
+                tuple(bounds[:2]),
+                tuple(bounds[2:]),
+                int(labels[i]),
+                float(scores[i]),
+                output["scores"][i].tolist(),
+                neighbors,
+            )
         )
     return candidates
 

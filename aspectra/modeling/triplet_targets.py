@@ -15,6 +15,8 @@ from aspectra.text.windows import Window, WindowEncoder, Words
 # The aspect's first and last word, the opinion's first and last word, and the sentiment.
 Target = tuple[int, int, int, int, int]
 
+_CERTAIN = {sentiment: [float(sentiment == other) for other in SENTIMENTS] for sentiment in SENTIMENTS}
+
 
 @dataclass(frozen=True)
 class TrainingRow:
@@ -24,6 +26,8 @@ class TrainingRow:
     sources: tuple[int, ...]  # A hash of each sentence in the row.
     closing: int  # How many words at the end are punctuation.
     heads: Heads = ()
+    probabilities: tuple[tuple[float, ...], ...] = ()  # Of each target's sentiments: 0 or 1 unless the label is soft.
+    soft: bool = False
 
 
 def training_rows(
@@ -41,7 +45,7 @@ def training_rows(
             for i, label in enumerate(labels):
                 target = _target(label, window, max_span_width)
                 if isinstance(target, tuple):
-                    targets[target] = (str(label["aspect"]), str(label["opinion"]))
+                    targets[target] = label
                     causes.pop(i, None)
                 elif target is not None and i in causes:
                     causes[i] = target
@@ -69,12 +73,16 @@ def _target(label: Label, window: Window, max_width: int) -> Target | str | None
     return (*spans[0], *spans[1], SENTIMENTS.index(label["sentiment"]))
 
 
-def _row(text: str, window: Window, targets: dict[Target, tuple[str, str]]) -> TrainingRow:
+def _row(text: str, window: Window, targets: dict[Target, Label]) -> TrainingRow:
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
     content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]
     last = max([0, *content, *(max(target[:4]) for target in targets)])
     closing = len(window.words) - 1 - last
-    return TrainingRow(window.words, tuple(targets), tuple(targets.values()), (source,), closing, window.heads)
+    labels = targets.values()
+    terms = tuple((str(label["aspect"]), str(label["opinion"])) for label in labels)
+    probabilities = tuple(tuple(label.get("probabilities") or _CERTAIN[label["sentiment"]]) for label in labels)
+    soft = any("probabilities" in label for label in labels)
+    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, soft)
 
 
 def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:

@@ -11,8 +11,8 @@ from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
 from aspectra.registration import architectures
+from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
-from aspectra.training.pooling import DataArguments
 from aspectra.training.recipes import Recipe
 from aspectra.training.tasks import Task
 

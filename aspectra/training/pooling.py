@@ -2,8 +2,8 @@
 
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from aspectra.data_scripts import load_corpus
@@ -12,23 +12,14 @@ from aspectra.data_scripts.overlap import remove_overlap
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
 from aspectra.text.words import content_key
-from aspectra.training.flags import flag
+from aspectra.training.augmentation import add_owners, mix_case, negations_and_contrasts
+from aspectra.training.convention import to_convention
+from aspectra.training.data_arguments import DataArguments
 from aspectra.training.opinion_free import opinion_free
-from aspectra.training.possessives import add_owners
+from aspectra.training.soft_labels import harden
+from aspectra.training.teaching import pretraining_examples, soft_examples
 
-
-@dataclass
-class DataArguments:
-    """The labels of a run."""
-
-    dataset: list[str] | None = flag(None, "Corpora to train on, such as aste-v2/14res. `aspectra data` lists them.")
-    dev_dataset: list[str] | None = flag(None, "Corpora whose dev sets choose the epoch. Default: those trained on.")
-    test_dataset: list[str] | None = flag(None, "Corpora whose test sets to keep out, and to score with --do_predict.")
-    opinion_free_dataset: list[str] | None = flag(None, "Corpora to take sentences with no triplet from.")
-    train_file: str | None = flag(None, "A label file to train on.")
-    dev_file: str | None = flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
-    retriever_pretraining_file: str | None = flag(None, "A label file to pre-train the retriever of --model on.")
-    possessive_rate: float = flag(0.0, "The share of texts whose 'the ASPECT' becomes 'the OWNER's ASPECT'.")
+_MOST_SOFT_DEV = 1000
 
 
 class Pool(NamedTuple):
@@ -42,20 +33,21 @@ class Pool(NamedTuple):
 def pool_examples(run: DataArguments, seed: int) -> Pool:
     load = cache(load_corpus)
 
-    def split(names: list[str] | None, split_name: str) -> list[Example]:
-        return [example for name in names or () for example in load(name).get(split_name, ())]
+    def split(split_name: str, *corpora: list[str] | None) -> list[Example]:
+        return [example for names in corpora for name in names or () for example in load(name).get(split_name, ())]
 
-    train, dev = split(run.dataset, "train"), split(run.dev_dataset or run.dataset, "validation")
+    train, dev = split("train", run.dataset), split("validation", run.dev_dataset or run.dataset)
     for name in run.dev_dataset or run.dataset or ():
         if "validation" not in load(name) and not run.dev_file:
-            dev += _hold_out(split([name], "train"), seed)[1]
+            dev += _hold_out(split("train", [name]), seed)[1]
     own = read_labels(run.train_file) if run.train_file else []
-    if not train and not own:
+    mapped, soft = list(to_convention(split("train", run.mapped_dataset))), soft_examples(run, seed)
+    if not (train or own or mapped or soft):
         raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")
     if run.dev_file:
         dev = [*dev, *read_labels(run.dev_file)] if run.dev_dataset else read_labels(run.dev_file)
-    named = (run.dataset, run.dev_dataset, run.test_dataset, run.opinion_free_dataset)
-    test = _texts(split([name for names in named for name in names or ()], "test"))
+    others = run.mapped_dataset, run.held_out_dataset
+    test = _texts(split("test", run.dataset, run.dev_dataset, run.test_dataset, run.opinion_free_dataset, *others))
     notes = []
     all_dev, dev = len(dev), remove_overlap(dev, test)
     if len(dev) < all_dev:
@@ -64,21 +56,34 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
         pooled, train = len(train), _distinct(train)
         notes.append(f"Left out {pooled - len(train):,} texts that the corpora repeat.")
     train = own + train
-    if not dev:
-        train, dev = _hold_out(train, seed)
-    held_out = test + _texts(dev)
-    clean = remove_overlap(train, held_out)
-    if len(clean) < len(train):
-        notes.append(f"Left out {len(train) - len(clean):,} texts that share a sentence with the dev or test sets.")
+    if not dev and (train or mapped):
+        train, dev = _hold_out(train, seed) if train else (train, _hold_out(mapped, seed)[1])
+    elif not dev:
+        dev = [harden(example) for example in _hold_out(soft, seed)[1][:_MOST_SOFT_DEV]]
+        notes.append("With no gold labels, the dev score is the agreement with the teacher.")
+
+    lines = [line for path in run.held_out_file or () for line in Path(path).read_text("utf-8-sig").splitlines()]
+    held_out = test + _texts(dev + split("validation", *others)) + lines
+    before = len(train) + len(mapped) + len(soft)
+    clean, mapped, soft = (remove_overlap(part, held_out) for part in (train, mapped, soft))
+    if left_out := before - len(clean) - len(mapped) - len(soft):
+        notes.append(f"Left out {left_out:,} texts that share a sentence with the dev or test sets.")
+    gold = clean * run.dataset_repeats + _distinct(mapped)
     if run.opinion_free_dataset:
-        candidates = remove_overlap(split(run.opinion_free_dataset, "train"), held_out + _texts(train))
+        candidates = remove_overlap(split("train", run.opinion_free_dataset), held_out + _texts(train))
         free = _distinct(opinion_free(candidates, clean))
         notes.append(f"Added {len(free):,} opinion-free sentences.")
-        clean += free
+        gold += free
+    if run.negations_and_contrasts:
+        gold += remove_overlap(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed), held_out)
+    if soft:
+        notes.append(f"{len(soft):,} of the texts are model-labelled.")
+    train = mix_case(add_owners(gold + soft, run.possessive_rate, seed), run.casing_rate, seed)
+
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
-    scored = {name: split([name], "test") for name in run.test_dataset or run.dataset or run.dev_dataset or ()}
-    scored = {name: examples for name, examples in scored.items() if examples}
-    return Pool(add_owners(clean, run.possessive_rate, seed), dev, remove_overlap(pretraining, held_out), notes, scored)
+    pretraining = remove_overlap(pretraining + pretraining_examples(run, seed), held_out)
+    scored = {name: split("test", [name]) for name in run.test_dataset or run.dataset or run.dev_dataset or ()}
+    return Pool(train, dev, pretraining, notes, {name: examples for name, examples in scored.items() if examples})
 
 
 def _texts(examples: Iterable[Example]) -> list[str]:

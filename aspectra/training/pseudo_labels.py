@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.catalog import CORPORA, find_corpus
@@ -10,6 +11,7 @@ from aspectra.data_scripts.overlap import remove_overlap
 from aspectra.errors import AspectraError
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key, lower_words
+from aspectra.training.variations import variations
 
 _KNOWN_WORD = 5  # A word with fewer uses than this is mostly a typing error or a name.
 
@@ -19,16 +21,26 @@ def distinct_sentences(texts: Iterable[str]) -> list[str]:
     return list({key: sentence for sentence in sentences if (key := content_key(sentence))}.values())
 
 
-def unlabelled_sentences(corpora: Sequence[str]) -> list[str]:
-    """The distinct sentences of these corpora's training sets that are in no dev or test set of any corpus."""
+def sample_sentences(
+    corpora: Sequence[str], count: int, max_words: int, seed: int, made_up: int = 0, own: Iterable[str] = ()
+) -> list[str]:
+    """Up to `count` sentences of the corpora's training sets and of one's `own` texts, and `made_up` variations.
+
+    Where a corpus is named, none is in a dev or test set of any corpus.
+    """
     for name in corpora:
         if "train" not in find_corpus(name).files:
             raise AspectraError(f"{name} has only dev and test texts, and those are never labelled for training.")
-    sentences = distinct_sentences(text for name in corpora for text in load_corpus(name)["train"]["text"])
-    evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if "test" in corpus.files)
-    held_out = (text for corpus in evaluated for name in corpus if name != "train" for text in corpus[name]["text"])
-    kept = remove_overlap(({"text": sentence, "triplets": []} for sentence in sentences), held_out)
-    return [example["text"] for example in kept]
+    evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if corpora and "test" in corpus.files)
+    held_out = [text for corpus in evaluated for name in corpus if name != "train" for text in corpus[name]["text"]]
+
+    def usable(texts: Iterable[str]) -> list[str]:
+        kept = remove_overlap(({"text": sentence, "triplets": []} for sentence in distinct_sentences(texts)), held_out)
+        return [example["text"] for example in kept]
+
+    texts = chain(own, *(load_corpus(name)["train"]["text"] for name in corpora))
+    real = widest_vocabulary(usable(texts), count, max_words, seed)
+    return usable([*real, *islice(variations(real, seed), made_up)]) if made_up else real
 
 
 def widest_vocabulary(sentences: Sequence[str], count: int, max_words: int, seed: int) -> list[str]:

@@ -24,12 +24,7 @@ class Recipe(NamedTuple):
         if not argv or argv[0].startswith("-"):
             return cls({}, {}, argv)
         path = Path(argv[0])
-        try:
-            common = yaml.safe_load(path.read_bytes())
-        except yaml.YAMLError as error:
-            raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
-        if not isinstance(common, dict):
-            raise AspectraError(f"{path} is not a recipe: it should hold lines such as `dataset: aste-v2/14res`.")
+        common = _read_settings(path)
         stages = common.pop("stages", {})
         if not isinstance(stages, dict) or not all(isinstance(stage, dict) for stage in stages.values()):
             raise AspectraError(f"In {path}, `stages` should hold each stage's name, and under that its flags.")
@@ -43,20 +38,36 @@ class Recipe(NamedTuple):
 
         A stage's `model` or `teacher` may be the name of an earlier stage.
         """
-        runs, earlier = [], {}
+        runs = []
+        earlier: dict[str, str] = {}
         for number, (name, stage) in enumerate((self.stages or {"": {}}).items(), 1):
             place = folder / f"stage-{name}" if number < len(self.stages) else folder
             flags = [*_as_flags({**self.common, **stage}), *self.flags, "--output_dir", str(place)]
-            if stage.get("model") in earlier:
-                flags += ["--model", earlier[stage["model"]], "--backbone", ""]
+            if str(stage.get("model")) in earlier:
+                flags += ["--model", earlier[str(stage["model"])], "--backbone", ""]
                 flags += ["--keep_layers", "0", "--keep_feed_forward", "0"]  # The earlier stage has cut it.
-            if isinstance(stage.get("teacher"), str) and stage["teacher"] in earlier:
-                flags += ["--teacher", earlier[stage["teacher"]]]
+            if str(stage.get("teacher")) in earlier:
+                flags += ["--teacher", earlier[str(stage["teacher"])]]
             if number < len(self.stages):
                 flags += ["--export", "false", "--int8_weights", "false", "--push_to_hub", "false"]
             runs.append((place, flags))
             earlier[name] = str(place)
         return runs
+
+
+def _read_settings(path: Path, extenders: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's own settings, over those of the one that it `extends`."""
+    if path.resolve() in extenders:
+        raise AspectraError(f"{path} extends itself.")
+    try:
+        settings = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(settings, dict):
+        raise AspectraError(f"{path} is not a recipe: it should hold lines such as `dataset: aste-v2/14res`.")
+    if parent := settings.pop("extends", None):
+        return _read_settings(path.parent / str(parent), (*extenders, path.resolve())) | settings
+    return settings
 
 
 def _as_flags(settings: Settings) -> list[str]:

@@ -29,4 +29,5 @@ def _join(left: TrainingRow, right: TrainingRow) -> TrainingRow:
         left.sources + right.sources,
         right.closing,
         (*(head if head < n else i for i, head in enumerate(left.heads[:n])), *(head + n for head in right.heads)),
+        left.probabilities + right.probabilities,
     )

@@ -54,6 +54,6 @@ def _narrow(up: nn.Linear, down: nn.Linear, activity: Tensor, width: int) -> Non
     """A neuron counts by how much its output varies. The mean output of one that goes is added to the bias."""
     order = (activity.std(0) * down.weight.norm(dim=0)).argsort(descending=True)
     keep, drop = order[:width], order[width:]
-    down.bias += down.weight[:, drop] @ activity.mean(0)[drop]
+    down.bias.add_(down.weight[:, drop] @ activity.mean(0)[drop])
     up.weight, up.bias, down.weight = map(nn.Parameter, (up.weight[keep], up.bias[keep], down.weight[:, keep]))
     up.out_features = down.in_features = width

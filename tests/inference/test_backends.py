@@ -115,7 +115,7 @@ def test_a_repeated_sentence_is_computed_once_within_a_bounded_memory(toy_checkp
     extractor = TripletExtractor.load(toy_checkpoint, "cpu")
     rows, pack = [], extractor.encoder.pack
     monkeypatch.setattr(extractor.encoder, "pack", lambda batch: rows.extend(batch) or pack(batch))
-    monkeypatch.setattr(extractor_module, "_CHUNK_TEXTS", 4)
+    monkeypatch.setattr(extractor_module, "CHUNK_TEXTS", 4)
     first, again = texts[:20], [" " + text for text in texts[:20]]
     results = list(extractor.extract(first + again))
     assert len(rows) == 20

@@ -9,8 +9,8 @@ from aspectra.evaluation.scores import score_triplets
 from aspectra.text.words import content_key
 from aspectra.training import pooling
 from aspectra.training.arguments import RunArguments, parse_arguments
+from aspectra.training.augmentation import add_owners
 from aspectra.training.opinion_free import opinion_free
-from aspectra.training.possessives import add_owners
 
 needs_corpora = pytest.mark.skipif("ASPECTRA_DATA_DIR" not in os.environ, reason="ASPECTRA_DATA_DIR is not set")
 

@@ -14,4 +14,5 @@ def rli_batch(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, 
     batch = collate(rows, encoder)
     most = max(len(row.sources) for row in rows)
     batch["sources"] = torch.tensor([row.sources + (-1,) * (most - len(row.sources)) for row in rows])
+    batch["probabilities"] = torch.tensor([each for row in rows for each in row.probabilities]).reshape(-1, 3)
     return batch

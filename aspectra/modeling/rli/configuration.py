@@ -27,6 +27,7 @@ class RliConfig(PreTrainedConfig):
         extraction_loss_weight: The α of Eq. 8.
         head_dropout: Dropout in the heads.
         threshold: The lowest score that the pipeline keeps by default.
+        score_scale, score_shift: A score is sigmoid(scale × the raw log odds + shift). `aspectra calibrate` sets them.
         store_size: The number of triplets in the store. Training sets it.
         int8_weights: Whether the weights file holds int8 matrices. They load as float32.
         format_version: The version of the checkpoint format.
@@ -61,6 +62,8 @@ class RliConfig(PreTrainedConfig):
     extraction_loss_weight: float = 1.0
     head_dropout: float = 0.2
     threshold: float = 0.5
+    score_scale: float = 1.0
+    score_shift: float = 0.0
     store_size: int = 0
     int8_weights: bool = False
     format_version: int = FORMAT_VERSION

@@ -1,6 +1,6 @@
 """RLI, put together (Eq. 6 to 8)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -87,6 +87,7 @@ class RliForTripletExtraction(AspectraModel):
         attention_mask: Tensor | None = None,
         labels: Tensor | None = None,
         sources: Tensor | None = None,
+        probabilities: Tensor | None = None,
     ) -> RliOutput:
         """Score a batch of windows.
 
@@ -94,24 +95,29 @@ class RliForTripletExtraction(AspectraModel):
             input_ids, word_tokens, attention_mask: As `WindowEncoder.pack` gives them.
             labels: [triplets, 6]: the five columns of `RliOutput.pairs`, and the sentiment.
             sources: [batch, sentences]: in training, the sentences that each row must not retrieve from.
+            probabilities: [triplets, 3]: a teacher's for each label, to learn in place of its one sentiment.
         """
         words = self.encode_words(input_ids, attention_mask, word_tokens)
         lengths = (word_tokens >= 0).sum(1)
         span_logits, exists = self.detector(words, lengths)
         span_scores = span_logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0)
-        span_targets = None if labels is None else self._span_targets(labels, exists)
+        span_targets = None
+        if labels is not None:
+            if probabilities is None:
+                probabilities = nn.functional.one_hot(labels[:, 5], NONE).float()
+            span_targets = self._span_targets(labels, probabilities, exists)
         if self.training and span_targets is not None:
             # The classifier learns from the gold spans even while the detector misses them.
-            span_scores = span_scores + nn.functional.one_hot(span_targets, 3)
+            span_scores = span_scores + span_targets
         pairs = self._candidate_pairs(span_scores, lengths)
         keys = self.pair_encoder(words, *_spans(pairs))
         interpolated, neighbors = self.retriever(keys, pairs[:, 0], sources)
         logits = self.classifier(self.dropout(interpolated)).float()
 
         loss = None
-        if labels is not None and span_targets is not None:
-            detection = nn.functional.cross_entropy(span_logits[exists].float(), span_targets[exists], reduction="sum")
-            extraction = nn.functional.cross_entropy(logits, _pair_targets(pairs, labels), reduction="sum")
+        if labels is not None and probabilities is not None and span_targets is not None:
+            detection = -(span_logits.float().log_softmax(-1) * span_targets).sum()
+            extraction = -(logits.log_softmax(-1) * _pair_targets(pairs, labels, probabilities)).sum()
             loss = (detection + self.config.extraction_loss_weight * extraction) / len(input_ids)
         return RliOutput(loss, pairs, logits.softmax(-1)[:, :NONE], *neighbors)
 
@@ -124,11 +130,14 @@ class RliForTripletExtraction(AspectraModel):
         row, i, j = (keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)).nonzero().unbind(1)
         return torch.stack([row, *self.detector.bounds(aspects[row, i]), *self.detector.bounds(opinions[row, j])], 1)
 
-    def _span_targets(self, labels: Tensor, exists: Tensor) -> Tensor:
-        targets = torch.full_like(exists, INVALID, dtype=torch.long)
-        for kind, spans in zip((ASPECT, OPINION), _spans(labels), strict=True):
-            targets[spans.row, self.detector.number(spans)] = kind
-        return targets
+    def _span_targets(self, labels: Tensor, probabilities: Tensor, exists: Tensor) -> Tensor:
+        """[batch, spans, 3]: a span is as likely as its likeliest triplet. One that does not exist has zeros."""
+        kinds = probabilities.new_zeros(2, exists.numel())
+        for of_kind, spans in zip(kinds, _spans(labels), strict=True):
+            places = spans.row * exists.shape[1] + self.detector.number(spans)
+            of_kind.scatter_reduce_(0, places, probabilities.sum(1), "amax")
+        kinds = kinds / kinds.sum(0).clamp(min=1)
+        return torch.cat([1 - kinds.sum(0, keepdim=True), kinds]).T.reshape(*exists.shape, 3) * exists.unsqueeze(-1)
 
     @torch.no_grad()
     def encode_labels(self, batches: Iterable[Mapping[str, Tensor]]) -> tuple[Tensor, Tensor, Tensor]:
@@ -145,11 +154,11 @@ class RliForTripletExtraction(AspectraModel):
         self.train(was_training)
         return torch.cat(keys), torch.cat(sentiments), torch.cat(sources)
 
-    def rebuild_store(self, batches: Iterable[Mapping[str, Tensor]]) -> None:
+    def rebuild_store(self, batches: Sequence[Mapping[str, Tensor]]) -> None:
         """Fill the store and its index with the labels of `batches`, under the present weights."""
         store = self.retriever.store
         self.source_folder = None
-        if self.config.num_neighbors:
+        if self.config.num_neighbors and batches:
             keys, sentiments, sources = self.encode_labels(batches)
             store.fill(keys, sentiments)
             store.index = StoreIndex(store.keys, sources)
@@ -161,8 +170,12 @@ def _spans(pairs: Tensor) -> tuple[Spans, Spans]:
     return Spans(pairs[:, 0], pairs[:, 1], pairs[:, 2]), Spans(pairs[:, 0], pairs[:, 3], pairs[:, 4])
 
 
-def _pair_targets(pairs: Tensor, labels: Tensor) -> Tensor:
-    pair, label = (pairs.unsqueeze(1) == labels[:, :5]).all(-1).nonzero().unbind(1)
-    targets = torch.full_like(pairs[:, 0], NONE)
-    targets[pair] = labels[label, 5]
-    return targets
+def _pair_targets(pairs: Tensor, labels: Tensor, probabilities: Tensor) -> Tensor:
+    """[pairs, 4]: the probability of each sentiment, and of no triplet."""
+    # Five columns become one number, so that a large batch's pairs are looked up and not compared with each label.
+    places = 4096 ** torch.arange(4, -1, -1, device=pairs.device)
+    wanted, known = (pairs * places).sum(1), (labels[:, :5] * places).sum(1)
+    known, order = nn.functional.pad(known, (0, 1), value=torch.iinfo(torch.long).max).sort()
+    nearest = torch.searchsorted(known, wanted)
+    found = nn.functional.pad(probabilities, (0, 0, 0, 1))[order[nearest]] * (known[nearest] == wanted).unsqueeze(1)
+    return torch.cat([found, (1 - found.sum(1, keepdim=True)).clamp(min=0)], 1)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallback, TrainingArguments
 
+from aspectra.errors import AspectraError
 from aspectra.schema import Example
 from aspectra.training.rounded_steps import RoundedSteps
 
@@ -24,6 +25,7 @@ class Task(ABC):
     main_score: ClassVar[str]  # It chooses the epoch, unless the user names another.
     main_score_name: ClassVar[str]  # For people to read.
     shown_scores: ClassVar[tuple[str, ...]]  # The prefixes of the scores to log.
+    learns_soft_labels = False
     rows: list[Any]
     out_of_reach: Counter[str]
 
@@ -34,6 +36,9 @@ class Task(ABC):
         args: TrainingArguments,
         examples: Sequence[Example],
     ) -> None:
+        labels = (label for example in examples for label in example["triplets"])
+        if not self.learns_soft_labels and any("probabilities" in label for label in labels):
+            raise AspectraError("Only RLI learns from soft labels. Use `aspectra label`, and --train_file.")
         self.model, self.args = model, args
         self.callbacks: list[TrainerCallback] = [RoundedSteps()] if args.quantization_aware else []
 

@@ -1,0 +1,41 @@
+"""Made-up sentences for a teacher to label, where a domain has too few real ones."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from aspectra.text.words import WORD
+
+_JOINT = re.compile(r",? (?:but|and|although|though|however|yet) (?=(?:the|their|it|my|our) )", re.IGNORECASE)
+_SPLICED = 0.4
+
+
+def variations(sentences: Sequence[str], seed: int) -> Iterator[str]:
+    """Without end: a sentence, at times with another's second clause, and with a word or a few replaced.
+
+    A word's replacement stands between the same two words in some other sentence, so most results read as reviews do.
+    """
+    draw = random.Random(seed)
+    found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for sentence in sentences:
+        for context, word in _slots(sentence):
+            found[context][word[0]] = None
+    fillers = {context: list(words) for context, words in found.items() if len(words) > 1}
+    clauses = [sentence[joint.start() :] for sentence in sentences if (joint := _JOINT.search(sentence))]
+    while sentences:
+        sentence = draw.choice(sentences)
+        if clauses and draw.random() < _SPLICED:
+            sentence = _JOINT.split(sentence)[0].rstrip(" .!") + draw.choice(clauses)
+        slots = [(word, fillers[context]) for context, word in _slots(sentence) if context in fillers]
+        # A slot that many words fill holds a noun or an adjective, and one that few fill, a word of grammar.
+        chosen = draw.choices(slots, [len(words) ** 0.5 for _, words in slots], k=draw.randint(1, 4)) if slots else []
+        for (start, end), words in sorted({word.span(): words for word, words in chosen}.items(), reverse=True):
+            sentence = sentence[:start] + draw.choice(words) + sentence[end:]
+        yield sentence
+
+
+def _slots(sentence: str) -> Iterator[tuple[tuple[str, str], re.Match[str]]]:
+    words = list(WORD.finditer(sentence))
+    forms = ["", *(word[0].lower() for word in words), ""]
+    return (((forms[i], forms[i + 2]), word) for i, word in enumerate(words) if word[0].isalpha())  # type: ignore[misc]
