@@ -1,10 +1,13 @@
 """Where a text mentions an aspect that is given by name."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from aspectra.text.plain import PARAGRAPH_BREAK, PlainText
 from aspectra.text.words import WORD, word_form
+
+Span = tuple[int, int]
 
 
 @lru_cache(maxsize=2**12)
@@ -24,12 +27,23 @@ class Mentions:
         for position, word in enumerate(self._words):
             self._positions[word].append(position)
 
-    def find(self, name: str) -> list[tuple[int, int]]:
+    def find(self, name: str) -> list[Span]:
         """The offsets of each mention, in text order. `name` has at least one word."""
-        words, spans = name_words(name), []
-        for first in self._positions.get(words[0], ()):
-            if self._words[first : first + len(words)] == words:
-                start, end = self._matches[first].start(), self._matches[first + len(words) - 1].end()
-                if PARAGRAPH_BREAK not in self._plain.text[start:end]:
-                    spans.append(self._plain.original_span(start, end))
-        return spans
+        words = name_words(name)
+        starts = (i for i in self._positions.get(words[0], ()) if self._words[i : i + len(words)] == words)
+        return [span for first in starts if (span := self._span(first, len(words)))]
+
+    def longest(self, names: Collection[tuple[str, ...]], most_words: int) -> Iterator[tuple[tuple[str, ...], Span]]:
+        """The mentions of many names, each given as its `name_words`. Of those that overlap, the first and longest."""
+        first = 0
+        while first < len(self._words):
+            candidates = (self._words[first : first + length] for length in range(most_words, 0, -1))
+            words = next((words for words in candidates if words in names), ())
+            if words and (span := self._span(first, len(words))):
+                yield words, span
+            first += len(words) or 1
+
+    def _span(self, first: int, length: int) -> Span | None:
+        """The offsets of these words, unless a paragraph ends among them."""
+        start, end = self._matches[first].start(), self._matches[first + length - 1].end()
+        return None if PARAGRAPH_BREAK in self._plain.text[start:end] else self._plain.original_span(start, end)

@@ -10,10 +10,9 @@ from tokenizers import Tokenizer
 from aspectra.errors import AspectraError
 from aspectra.text.brackets import Treebank
 from aspectra.text.graphs import TreePath, chain_distances, dependency_paths, graph_attention, laplacian, tree_distances
+from aspectra.text.mentions import Span
 from aspectra.text.parsing import parser_for
 from aspectra.text.windows import Window, WindowEncoder, Words
-
-Span = tuple[int, int]
 
 
 class Question(NamedTuple):

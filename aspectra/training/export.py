@@ -111,6 +111,7 @@ def _trace(model: AspectraModel) -> onnx.ModelProto:
     exporter_log.setLevel(logging.ERROR)  # It lists the vision operators that it goes without.
     try:
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            warnings.filterwarnings("ignore", "The tensor attributes .*_flat_weights")  # `nn.LSTM` lists its weights.
             program = torch.onnx.export(
                 _Traced(model).eval(),
                 kwargs={"inputs": example},
