@@ -101,12 +101,12 @@ def _lead_in(forms: list[str]) -> int:
     """How many words at the start can go. The last word never does."""
     if len(forms) > 2 and tuple(forms[:2]) in _LEAD_IN_PAIRS:
         return 2
-    if len(forms) < 2 or not forms[1][0].isalpha() or forms[1] in ("and", "to"):
-        return 1 if len(forms) > 2 and forms[0] in ("i", "we") else 0
+    if len(forms) < 2 or not forms[1][0].isalpha() or forms[1] in ("and", "to", "the"):
+        return 0
     if forms[0] == "would":
         return int(forms[1] not in ("be", "have", "like", "prefer"))
     return int(forms[0] in INTENSIFIERS or forms[0] in _LEAD_INS)
 
 
 def _negates(form: str) -> bool:
-    return form.split()[-1] in _NEGATIONS
+    return form.rpartition(" ")[2] in _NEGATIONS

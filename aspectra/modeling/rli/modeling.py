@@ -175,7 +175,7 @@ def _pair_targets(pairs: Tensor, labels: Tensor, probabilities: Tensor) -> Tenso
     # Five columns become one number, so that a large batch's pairs are looked up and not compared with each label.
     places = 4096 ** torch.arange(4, -1, -1, device=pairs.device)
     wanted, known = (pairs * places).sum(1), (labels[:, :5] * places).sum(1)
-    known, order = nn.functional.pad(known, (0, 1), value=torch.iinfo(torch.long).max).sort()
+    known, order = torch.cat([known, known.new_full((1,), torch.iinfo(torch.long).max)]).sort()
     nearest = torch.searchsorted(known, wanted)
     found = nn.functional.pad(probabilities, (0, 0, 0, 1))[order[nearest]] * (known[nearest] == wanted).unsqueeze(1)
     return torch.cat([found, (1 - found.sum(1, keepdim=True)).clamp(min=0)], 1)
