@@ -58,4 +58,4 @@ class Hop(nn.Module):
 
 def _read(memories: Tensor, attention: Tensor) -> Tensor:
     """Σ aᵢ mᵢ, as in Eq. 1 and 9."""
-    return (attention.unsqueeze(-1) * memories).sum(1)
+    return (attention.unsqueeze(-1) * memories).sum(1).to(memories.dtype)

@@ -19,6 +19,9 @@ class LstmMemories(nn.Module):
         self.recurrent_dropout = nn.Dropout(config.recurrent_dropout)
 
     def forward(self, vectors: Tensor, attention_mask: Tensor | None) -> Tensor:
+        if torch.is_autocast_enabled(vectors.device.type):  # Not every CPU has an LSTM in half precision.
+            with torch.autocast(vectors.device.type, enabled=False):
+                return self.forward(vectors, attention_mask)
         vectors = self.input_dropout(vectors)
         memories = [self._run(self.directions[0], vectors)]
         if len(self.directions) == 2:
