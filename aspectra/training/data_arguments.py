@@ -22,7 +22,7 @@ class DataArguments:
     mapped_dataset: list[str] | None = flag(None, "Corpora to train on in the bundled model's convention.")
     held_out_dataset: list[str] | None = flag(None, "Further corpora whose dev and test sentences to keep out.")
     held_out_file: list[str] | None = flag(None, "Text files whose lines to keep out.")
-    soft_label_file: list[str] | None = flag(None, "Files from `aspectra label --soft` to train on.")
+    soft_label_file: list[str] | None = flag(None, "Files from `aspectra label --soft`, or their folders, to train on.")
     teacher: list[str] | None = flag(None, "Models whose mean soft labels of the unlabelled texts to train on.")
     unlabelled_dataset: list[str] | None = flag(None, "Corpora for --teacher to label.")
     unlabelled_file: list[str] | None = flag(None, "Files of reviews for --teacher to label.")

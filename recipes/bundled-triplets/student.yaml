@@ -7,7 +7,7 @@ head_size: 128
 key_size: 128
 max_candidates: 8
 head_dropout: 0.05
-soft_label_file: runs/bundled-labels.jsonl
+soft_label_file: runs/bundled-labels
 freeze_word_embeddings: false
 negations_and_contrasts: 6000
 int8_weights: true

@@ -1,4 +1,4 @@
-# A teacher. It learns from all the corpora, and ends on those that do not contradict D_b in its own two domains.
+# Three teachers. Each learns from all the corpora, and ends on those that do not contradict D_b in its domains.
 extends: data.yaml
 backbone: FacebookAI/roberta-base
 num_neighbors: 0
@@ -7,6 +7,7 @@ casing_rate: 0.15
 negations_and_contrasts: 1500
 run_on_rate: 0.1
 per_device_train_batch_size: 96
+seeds: [1, 2, 3]
 export: false
 output_dir: runs/bundled-teacher
 stages:
