@@ -13,6 +13,7 @@ from evaluate import Metric, MetricInfo  # noqa: E402
 from aspectra.evaluation.matching import PerText  # noqa: E402
 from aspectra.evaluation.retrieval import retrieval_accuracy  # noqa: E402
 from aspectra.evaluation.scores import score_triplets  # noqa: E402
+from aspectra.evaluation.sentiments import score_sentiments  # noqa: E402
 
 _OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 _SENTIMENT = {"sentiment": Value("string")}
@@ -57,10 +58,18 @@ class RetrievalAccuracy(_TripletMetric):
         return {"retrieval_accuracy": retrieval_accuracy(references, predictions)}
 
 
+class SentimentScores(_TripletMetric):
+    """Accuracy and macro-F1 for given aspects. The predictions are the classifier's results."""
+
+    def _compute(self, predictions: PerText, references: PerText) -> dict[str, float]:
+        return score_sentiments(references, predictions)
+
+
 def _declared(texts: Iterable[_Triplets]) -> list[list[dict[str, Any]]]:
     return [
         [
-            {key: triplet[key] for key in (*_OFFSETS, "sentiment")}
+            {key: triplet[key] for key in ("aspect_start", "aspect_end", "sentiment")}
+            | {key: triplet.get(key) for key in ("opinion_start", "opinion_end")}
             | {"evidence": [{"sentiment": neighbor["sentiment"]} for neighbor in triplet.get("evidence", [])]}
             for triplet in triplets
         ]
