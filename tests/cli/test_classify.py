@@ -15,13 +15,22 @@ from aspectra.tables.results import AspectLayout
 from aspectra.tables.terminal import print_table
 
 TOY = Path(__file__).parents[1] / "modeling" / "format-1-gemn"
-EXPECTED = [(0, "Food", "positive"), (0, "room", "negative"), (1, "food", None), (1, "room", None), (2, "food", None), (2, "room", "neutral")]
+EXPECTED = [
+    (0, "Food", "positive"),
+    (0, "room", "negative"),
+    (1, "food", None),
+    (1, "room", None),
+    (2, "food", None),
+    (2, "room", "neutral"),
+]
 
 
 @pytest.fixture(autouse=True)
 def reviews(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    Path("in.csv").write_text("id;review\n007;The Food was great but the room was awful.\n008;\n009;The room was okay.\n")
+    Path("in.csv").write_text(
+        "id;review\n007;The Food was great but the room was awful.\n008;\n009;The room was okay.\n"
+    )
 
 
 def run(arguments, command="classify", model=TOY):
@@ -69,7 +78,11 @@ def test_per_review_writes_a_label_file_that_evaluate_scores():
     assert (result["accuracy"], result["macro_f1"]) == pytest.approx((2 / 3, (2 / 3 + 1 + 0) / 3))
     assert "triplet_f1" not in result
     mistake = json.loads(Path("errors.jsonl").read_text())
-    assert (mistake["row"], mistake["gold"]["sentiment"], mistake["predicted"]["sentiment"]) == (2, "positive", "neutral")
+    assert (mistake["row"], mistake["gold"]["sentiment"], mistake["predicted"]["sentiment"]) == (
+        2,
+        "positive",
+        "neutral",
+    )
     table = run("--file gold.jsonl --predictions labels.jsonl --task sentiments", "evaluate", "default").stdout
     assert "Accuracy 66.67" in table
 

@@ -135,7 +135,9 @@ def test_a_dependency_model_attends_along_the_parsers_tree(tmp_path, monkeypatch
     heads = (1, 2, 2, 2, 2, 7, 7, 8, 2, 8, 2)
     monkeypatch.setattr("aspectra.text.parsing._load", lambda name: None)
     monkeypatch.setattr("aspectra.text.parsing.parse", lambda sentences: (heads for _ in sentences))
-    [[result]] = AspectClassifier.load(with_graph("dependency", tmp_path), "cpu").classify([MIXED], "food", explain=True)
+    [[result]] = AspectClassifier.load(with_graph("dependency", tmp_path), "cpu").classify(
+        [MIXED], "food", explain=True
+    )
     graph = {word["word"]: word["graph"] for word in result["attention"][0]}
     assert graph["."] == graph["great"] > graph["wine"]
 

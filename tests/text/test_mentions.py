@@ -27,14 +27,20 @@ def test_a_name_matches_whole_words(text, name, mentions):
     assert [text[start:end] for start, end in Mentions(text).find(name)] == mentions
 
 
-@given(st.lists(st.sampled_from(["rice", "Rice", "price", "rices", "😀", "&amp;", "<p>"])), st.sampled_from([" ", ", "]))
+@given(
+    st.lists(st.sampled_from(["rice", "Rice", "price", "rices", "😀", "&amp;", "<p>"])), st.sampled_from([" ", ", "])
+)
 def test_every_mention_is_found_once(words, gap):
     text = gap.join(words)
     assert [text[start:end] for start, end in Mentions(text).find("rice")] == [w for w in words if w.lower() == "rice"]
 
 
 def test_a_lexicon_holds_terms_that_are_mostly_aspects_and_prefers_the_longest(labelled):
-    texts = {"The wine list is good": "wine list", "Good, good wine": "wine", "it is good, it is, it is, it is, it is": "it"}
+    texts = {
+        "The wine list is good": "wine list",
+        "Good, good wine": "wine",
+        "it is good, it is, it is, it is, it is": "it",
+    }
     examples = [labelled(text, (aspect, "good", "positive")) for text, aspect in texts.items()] * 2
     lexicon = aspect_lexicon([*examples, labelled("good tea", ("tea", "good", "positive"))])
     assert lexicon == {("wine", "list"), ("wine",)}

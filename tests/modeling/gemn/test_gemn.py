@@ -12,7 +12,11 @@ from aspectra.modeling.gemn.attention import ContentScore, Hop
 from aspectra.modeling.gemn.lstm import LstmMemories
 
 MEMORIES = torch.tensor([[[1.0, 0.0], [0.0, 2.0], [9.0, 9.0]]])  # The third is padding.
-QUESTION, GRAPH, REAL = torch.tensor([[1.0, 1.0]]), torch.tensor([[1.0, 0.25, 0.0]]), torch.tensor([[True, True, False]])
+QUESTION, GRAPH, REAL = (
+    torch.tensor([[1.0, 1.0]]),
+    torch.tensor([[1.0, 0.25, 0.0]]),
+    torch.tensor([[True, True, False]]),
+)
 P = 1 / (1 + math.e), math.e / (1 + math.e)  # softmax(1, 2)
 A = 1 / (1 + math.exp(-0.5)), 1 / (1 + math.exp(0.5))  # softmax(1, 0.5)
 GLOVE = "the 0.1 0.2\nfood -1 1e-1\n. . . 3 4\nnot 5 6\nfood 7 7\n"
@@ -141,7 +145,9 @@ def test_a_bad_setting_is_named(settings):
 def test_a_checkpoint_of_format_1_gives_the_results_that_it_gave_when_it_was_saved(backend):
     folder = Path(__file__).parents[1] / "format-1-gemn"
     saved = [json.loads(line) for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines()]
-    for item, results in zip(saved, AspectClassifier.load(folder, "cpu", backend).classify(saved, explain=True), strict=True):
+    for item, results in zip(
+        saved, AspectClassifier.load(folder, "cpu", backend).classify(saved, explain=True), strict=True
+    ):
         for expected, result in zip(item["results"], results, strict=True):
             for then, now in zip(expected.pop("attention") or (), result.pop("attention") or (), strict=True):
                 assert now == [pytest.approx(word, abs=0.05) for word in then]
