@@ -36,7 +36,7 @@ class Layout:
         self.columns = [*self._place, *self.kept.values(), *own]
 
     def _result_keys(self) -> list[str]:
-        return [key for key in Triplet.__annotations__ if self.evidence or key != "evidence"]
+        return _required_keys(Triplet) + ["evidence"] * self.evidence
 
     def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         for review, triplets in pairs:
@@ -56,12 +56,16 @@ class AspectLayout(Layout):
     skip_absent: bool = False
 
     def _result_keys(self) -> list[str]:
-        return [key for key in AspectSentiment.__annotations__ if self.explain or key != "attention"]
+        return _required_keys(AspectSentiment) + ["attention"] * self.explain
 
     def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         if self.per_review or self.skip_absent:
             pairs = ((review, _mentioned(results)) for review, results in pairs)
         return super().rows(pairs)
+
+
+def _required_keys(result: Any) -> list[str]:
+    return [key for key in result.__annotations__ if key in result.__required_keys__]
 
 
 def _mentioned(results: list[Any]) -> list[Any]:

@@ -80,7 +80,8 @@ class Treebank:
                 letters += len(key)
                 last = leaf_at[letters - 1]
             else:  # Punctuation takes the next leaf if that is punctuation too. Else it is part of the last one.
-                last += last + 1 < len(leaves) and not leaves[last + 1].key
+                is_inside = letters < len(leaf_at) and leaf_at[letters] == last
+                last += not is_inside and last + 1 < len(leaves) and not leaves[last + 1].key
                 paths[start] = leaves[max(last, 0)].path
         return paths
 

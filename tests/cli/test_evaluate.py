@@ -69,11 +69,16 @@ def test_the_table_is_in_percent():
     assert "By frequency" in output
 
 
-def test_gold_labels_with_no_opinion_are_pointed_out():
+def test_gold_labels_with_no_opinion_are_pointed_out_and_score_both_bundled_models(monkeypatch):
+    toy = Path(__file__).parents[1] / "modeling" / "format-1-gemn"
+    monkeypatch.setattr("aspectra.inference.checkpoint.BUNDLED_SENTIMENT_MODEL", toy)
     write_labels("gold.jsonl", {"aspect": "tea", "sentiment": "positive"})
     result = run("--file gold.jsonl --json")
     assert json.loads(result.stdout)["aspect_sentiment_f1"] == 1
     assert "No gold label has an opinion" in result.stderr
+    alone = json.loads(run("--file gold.jsonl --json --task sentiments").stdout)
+    assert alone["given_aspects"] == 1
+    assert alone.items() < json.loads(result.stdout).items()
 
 
 def test_predictions_are_scored_with_no_model_and_no_extras():

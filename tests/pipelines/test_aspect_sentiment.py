@@ -117,7 +117,7 @@ def test_explain_gives_each_hops_attention_to_each_word(classify):
         assert all(text[word["start"] : word["end"]] == word["word"] for word in hop)
         assert [sum(word[kind] for word in hop) for kind in ("content", "mixed")] == pytest.approx([1, 1], abs=1e-3)
         graph = [word["graph"] for word in hop]
-        assert graph[0] < graph[2] < graph[4] < graph[5] == graph[6] == 1
+        assert graph[0] < graph[2] < graph[4] < graph[6] == graph[7] == 1
 
 
 def test_a_constituency_model_takes_its_trees_and_no_other_does(toy, tmp_path):

@@ -5,7 +5,8 @@ from aspectra.text.brackets import Treebank
 from aspectra.text.graphs import tree_distances
 
 TEA = "(ROOT (S (NP (DT The) (NN tea)) (VP (VBD was) (ADJP (JJ cold))) (. .)))"
-CAKE = "( (S (NP (NN Cake)\n  (PRN (-LRB- -LRB-) (JJ wheat-free) (-RRB- -RRB-)))\n (VP (MD ca) (RB n't) (-NONE- *T*) (VB hurt))))"
+CAKE = """( (S (NP (NN Cake) (PRN (-LRB- -LRB-) (JJ wheat-free) (-RRB- -RRB-)))
+    (VP (MD ca) (RB n't) (-NONE- *T*) (VB hurt))))"""
 
 
 def distances(brackets, text, word):

@@ -10,7 +10,8 @@ from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
     ("text", "name", "mentions"),
     [
         ("The price was fine, the rice was bad.", "rice", ["rice"]),
-        ("BATTERY  life, Battery\r\nlife, battery<br>life", "battery life", ["BATTERY  life", "Battery\r\nlife", "battery<br>life"]),
+        ("BATTERY  life, Battery\r\nlife", "battery life", ["BATTERY  life", "Battery\r\nlife"]),
+        ("battery<br>life", "battery life", ["battery<br>life"]),
         ("The battery. Life is good. The battery\n\nLife", "battery life", []),
         ("Fish &amp; chips<br />", " fish & chips ", ["Fish &amp; chips"]),
         ("Fish &amp; chips<br />", "br", []),
@@ -22,7 +23,7 @@ from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
         ("Straße, cafe\u0301", "Café", ["cafe\u0301"]),
         ("I use C++ and C.", "c++", ["C++"]),
     ],
-)  # fmt: skip
+)
 def test_a_name_matches_whole_words(text, name, mentions):
     assert [text[start:end] for start, end in Mentions(text).find(name)] == mentions
 

@@ -1,5 +1,6 @@
 import json
 import math
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -67,7 +68,7 @@ def test_each_hop_asks_with_the_last_question_and_output(tiny_backbone):
     [[result]] = classifier_of(model, tiny_backbone).classify(["The food was great"], ["food"])
     assert len(hops) == 3
     with torch.no_grad():
-        for (question, output), (following, _) in zip(hops, hops[1:], strict=False):
+        for (question, output), (following, _) in pairwise(hops):
             torch.testing.assert_close(following, question @ model.transition.weight.T + output)
         best = model.classifier(torch.cat(hops[-1][::-1], -1)).softmax(-1).max()
     assert result["score"] == pytest.approx(best.item(), abs=1e-4)
