@@ -57,7 +57,8 @@ def evaluate(
     # Labels with no opinion can score both bundled models, and so both are scored.
     tasks = {task} if task else {"triplets"} if has_opinions or model != "default" else {"triplets", "sentiments"}
     result: dict[str, Any] = {}
-    mistakes, lines = [], []
+    mistakes: list[Any] = []
+    lines = []
     with atomic_output(errors, inputs) if errors else nullcontext() as errors_file:
         given: Any = predictions and read_predictions(predictions, texts)
         if "triplets" in tasks:
@@ -103,7 +104,8 @@ def _sentiments(
     from aspectra.text.brackets import Treebank
 
     classifier = AspectClassifier.load(model, device=device, backend=backend)
-    return list(classifier.classify(gold_items(examples), batch_size=batch_size, trees=trees and Treebank.read(trees)))
+    treebank = Treebank.read(trees) if trees else None
+    return list(classifier.classify(gold_items(examples), batch_size=batch_size, trees=treebank))
 
 
 def _gold(dataset: str | None, split: str | None, file: Path | None) -> tuple[list[Example], list[Example] | None]:

@@ -99,7 +99,7 @@ class AspectClassifier(Runner):
         rows = (QuestionRow(words, tree, tuple(asked)) for (words, tree), asked in aspects.items())
         batches = list(sorted_batches(rows, self.backend, batch_size, lambda row: count_tokens(row.words)))
         inputs, given = tee(map(self.encoder.pack, batches))
-        answers = {}
+        answers: dict[Any, dict[Span, _Answer]] = {}
         for batch, output, packed in zip(batches, self.backend.run(inputs), given, strict=True):
             columns = output["scores"], packed["graph_attention"], output["content_attention"]
             in_order = map(_Answer, *columns, output["mixed_attention"])

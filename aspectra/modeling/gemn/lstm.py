@@ -1,5 +1,7 @@
 """The input module of §3.1: an LSTM over word vectors, with the dropout of §4.3."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -29,7 +31,7 @@ class LstmMemories(nn.Module):
             memories.append(_reverse(backward, attention_mask))
         return torch.cat(memories, -1)
 
-    def _run(self, lstm: nn.LSTM, vectors: Tensor) -> Tensor:
+    def _run(self, lstm: Any, vectors: Tensor) -> Tensor:
         if not self.training:
             return lstm(vectors)[0]
         # `nn.LSTM` has no recurrent dropout, so training takes the steps itself, with one mask for each sentence.

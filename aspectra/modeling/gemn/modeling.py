@@ -50,11 +50,11 @@ class GemnForAspectSentiment(AspectraModel):
         if hasattr(self.backbone, "pooler"):
             self.backbone.pooler = None
         word_size, size = self.backbone.config.hidden_size, config.memory_size
-        self.projection = nn.Linear(word_size, size) if config.memory == "transformer" else None
+        self.projection = nn.Linear(word_size, size) if config.memory == "transformer" else nn.Identity()
         self.lstm = None if config.memory == "transformer" else LstmMemories(config, word_size)
         self.question = nn.Linear(word_size, size)
         self.hop = Hop(config)
-        self.transition = nn.Linear(size, size, bias=False) if config.hops > 1 else None  # The A of Eq. 12.
+        self.transition = nn.Linear(size, size, bias=False) if config.hops > 1 else nn.Identity()  # A in Eq. 12.
         self.dropout = nn.Dropout(config.head_dropout)
         self.classifier = nn.Linear(2 * size, len(SENTIMENTS))  # The g of Eq. 3.
         self.post_init()
@@ -110,7 +110,7 @@ class GemnForAspectSentiment(AspectraModel):
             labels: [aspects]: the sentiments.
         """
         tokens = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        encoded = self.lstm(tokens, attention_mask) if self.projection is None else self.projection(tokens)
+        encoded = self.projection(tokens if self.lstm is None else self.lstm(tokens, attention_mask))
         row, first, last = aspects.unsqueeze(-1).unbind(1)
         positions = word_tokens[aspects[:, 0]]
         real, positions = positions >= 0, positions.clamp(min=0)
