@@ -63,17 +63,18 @@ def target_sequences(labels: Tensor, lengths: Tensor, channels: int) -> Tensor:
 
 
 def allowed_pointers(written: Tensor, lengths: Tensor, classes: int, max_width: int) -> Tensor:
-    """What may follow `written` [rows, steps] in the aspect or the opinion channel: a mask [rows, classes].
+    """What the aspect or the opinion channel may write before and after each of `written` [rows, steps].
 
     A span starts at a word after the previous span, and ends at a word within `max_width`. `END` comes between spans.
+    Returns a mask [rows, steps + 1, classes].
     """
     pointer = torch.arange(classes, device=written.device)
-    steps = written.shape[1]
-    previous = written[:, -1:] if steps else written.new_zeros(len(written), 1)
-    inside = pointer <= lengths.unsqueeze(1)
-    if steps % 2:
-        return inside & (pointer >= previous) & (pointer < previous + max_width)
-    return (inside & (pointer > previous)) | (pointer == classes - 1)
+    previous = torch.nn.functional.pad(written, (1, 0)).unsqueeze(2)
+    inside = pointer <= lengths.view(-1, 1, 1)
+    opens = (inside & (pointer > previous)) | (pointer == classes - 1)
+    closes = inside & (pointer >= previous) & (pointer < previous + max_width)
+    is_open = torch.arange(previous.shape[1], device=written.device).unsqueeze(1) % 2 == 1
+    return torch.where(is_open, closes, opens)
 
 
 def pair_spans(sequences: Tensor, log_probabilities: Tensor) -> tuple[Tensor, Tensor]:

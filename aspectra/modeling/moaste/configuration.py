@@ -22,6 +22,7 @@ class MoasteConfig(PreTrainedConfig):
         graph: "dependency", or "none", which needs no parser. With no calibration either, that is its "w/o CEN".
         graph_layers: The layers of Eq. 8.
         pointer_feedback: The decoder reads the encoder's state of the word that it pointed at, beside its token.
+        constrain_training: Eq. 6 is normalised over the well-formed pointers alone, in training too.
         pair_features: Both pair heads also see RLI's key of the pair, with its distance and the words in between.
         joint_scores: A score is the product of the probabilities of both spans, the pairing and the sentiment.
             False is the authors' rule: the probability of the pairing alone.
@@ -62,6 +63,7 @@ class MoasteConfig(PreTrainedConfig):
     graph: str = "dependency"
     graph_layers: int = 2
     pointer_feedback: bool = True
+    constrain_training: bool = True
     pair_features: bool = True
     joint_scores: bool = True
     head_size: int = 384

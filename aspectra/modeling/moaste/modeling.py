@@ -133,7 +133,8 @@ class MoasteForTripletGeneration(AspectraModel):
         else:
             sequences = target_sequences(labels, source.lengths, self._trained_channels)
             decoders = self._decoders(self._trained_channels)
-            log_probabilities = torch.cat([follow(d, source, own, sequences[:, own]) for d, own in decoders], 1)
+            followed = [follow(decoder, source, own, sequences[:, own], self.config) for decoder, own in decoders]
+            log_probabilities = torch.cat(followed, 1)
         pairs, span_scores = pair_spans(sequences, log_probabilities.detach())
         valid, sentiment = self.correlation(words, heads, pairs)
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import DynamicCache, EncoderDecoderCache
 
-from aspectra.modeling.moaste.channels import END, PADDING, allowed_pointers
+from aspectra.modeling.moaste.channels import AUXILIARY, END, PADDING, allowed_pointers
 from aspectra.modeling.moaste.configuration import MoasteConfig
 from aspectra.modeling.moaste.search import beam_search
 from aspectra.modeling.rli.spans import pick
@@ -60,14 +60,23 @@ def point(hidden: Tensor, keys: Tensor, lengths: Tensor) -> Tensor:
     return logits.masked_fill(padding.unsqueeze(1), -inf).log_softmax(-1)
 
 
-def follow(decoder: nn.Module, source: Source, channels: Sequence[int], sequences: Tensor) -> Tensor:
+def follow(
+    decoder: nn.Module, source: Source, channels: Sequence[int], sequences: Tensor, config: MoasteConfig
+) -> Tensor:
     """Eq. 2 with teacher forcing: the log-probability of each entry of `sequences` [batch, channels, steps]."""
     row, symbols = _rows(source, channels)
     start, opening = source.prompt[row].split(1, 1)
-    pointers = pick(source.inputs, row.unsqueeze(1), sequences.flatten(0, 1)[:, :-1].clamp(min=0))
+    written = sequences.flatten(0, 1)[:, :-1].clamp(min=0)
+    pointers = pick(source.inputs, row.unsqueeze(1), written)
     inputs = torch.cat([start, opening + symbols, pointers + symbols], 1)
     hidden = _decode(decoder, inputs, source, row, None)[:, 1:]
     predicted = point(hidden.reshape(len(sequences), -1, hidden.shape[2]), source.keys, source.lengths)
+    if config.constrain_training:
+        allowed = allowed_pointers(written, source.lengths[row], predicted.shape[2], config.max_span_width)
+        allowed = allowed.unflatten(0, sequences.shape[:2])
+        if AUXILIARY in channels:
+            allowed[:, channels.index(AUXILIARY)] = True
+        predicted = predicted.masked_fill(~allowed.flatten(1, 2), -inf).log_softmax(2)
     classes = sequences.clamp(min=END).flatten(1).unsqueeze(2) % predicted.shape[2]
     return predicted.gather(2, classes).view_as(sequences).masked_fill(sequences == PADDING, 0.0)
 
@@ -96,7 +105,8 @@ def generate(
         lengths = source.lengths[row]
         predicted = point(hidden, source.keys[row], lengths).squeeze(1)
         allowed = allowed_pointers(written, lengths, predicted.shape[1], config.max_span_width)
-        return predicted.masked_fill(~allowed, -inf)
+        predicted = predicted.masked_fill(~allowed[:, -1], -inf)
+        return predicted.log_softmax(1) if config.constrain_training else predicted
 
     sequences, log_probabilities = beam_search(step, len(rows), config.num_beams, rows.device)
     shape = (batch, len(channels))
