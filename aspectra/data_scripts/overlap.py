@@ -1,6 +1,6 @@
 """Keeps evaluation texts out of a pooled training set. The public corpora hold one another's test sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from aspectra.schema import Example
 from aspectra.text.sentences import split_sentences
@@ -12,10 +12,13 @@ def remove_overlap(examples: Iterable[Example], held_out_texts: Iterable[str]) -
 
     An example with one such sentence goes whole.
     """
-    if not (examples := list(examples)):
-        return []
+    return overlap_remover(held_out_texts)(examples)
+
+
+def overlap_remover(held_out_texts: Iterable[str]) -> Callable[[Iterable[Example]], list[Example]]:
+    """`remove_overlap` for several sets of examples, with the held-out texts read once."""
     held_out = {key for text in held_out_texts for key in sentence_keys(text)}
-    return [example for example in examples if held_out.isdisjoint(sentence_keys(example["text"]))]
+    return lambda examples: [example for example in examples if held_out.isdisjoint(sentence_keys(example["text"]))]
 
 
 def sentence_keys(text: str) -> set[str]:

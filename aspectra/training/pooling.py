@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import read_labels
-from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.data_scripts.overlap import overlap_remover, remove_overlap
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
 from aspectra.text.words import content_key
@@ -63,25 +63,25 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
         notes.append("With no gold labels, the dev score is the agreement with the teacher.")
 
     lines = [line for path in run.held_out_file or () for line in Path(path).read_text("utf-8-sig").splitlines()]
-    held_out = test + _texts(dev + split("validation", *others)) + lines
+    unseen = overlap_remover(test + _texts(dev + split("validation", *others)) + lines)
     before = len(train) + len(mapped) + len(soft)
-    clean, mapped, soft = (remove_overlap(part, held_out) for part in (train, mapped, soft))
+    clean, mapped, soft = map(unseen, (train, mapped, soft))
     if left_out := before - len(clean) - len(mapped) - len(soft):
         notes.append(f"Left out {left_out:,} texts that share a sentence with the dev or test sets.")
     gold = clean * run.dataset_repeats + _distinct(mapped)
     if run.opinion_free_dataset:
-        candidates = remove_overlap(split("train", run.opinion_free_dataset), held_out + _texts(train))
+        candidates = remove_overlap(unseen(split("train", run.opinion_free_dataset)), _texts(train))
         free = _distinct(opinion_free(candidates, clean))
         notes.append(f"Added {len(free):,} opinion-free sentences.")
         gold += free
     if run.negations_and_contrasts:
-        gold += remove_overlap(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed), held_out)
+        gold += unseen(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed))
     if soft:
         notes.append(f"{len(soft):,} of the texts are model-labelled.")
     train = mix_case(add_owners(gold + soft, run.possessive_rate, seed), run.casing_rate, seed)
 
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
-    pretraining = remove_overlap(pretraining + pretraining_examples(run, seed), held_out)
+    pretraining = unseen(pretraining + pretraining_examples(run, seed))
     scored = {name: split("test", [name]) for name in run.test_dataset or run.dataset or run.dev_dataset or ()}
     return Pool(train, dev, pretraining, notes, {name: examples for name, examples in scored.items() if examples})
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.catalog import CORPORA, find_corpus
-from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.data_scripts.overlap import overlap_remover
 from aspectra.errors import AspectraError
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key, lower_words
@@ -32,10 +32,11 @@ def sample_sentences(
         if "train" not in find_corpus(name).files:
             raise AspectraError(f"{name} has only dev and test texts, and those are never labelled for training.")
     evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if corpora and "test" in corpus.files)
-    held_out = [text for corpus in evaluated for name in corpus if name != "train" for text in corpus[name]["text"]]
+    splits = (corpus[name] for corpus in evaluated for name in corpus if name != "train")
+    unseen = overlap_remover(text for split in splits for text in split["text"])
 
     def usable(texts: Iterable[str]) -> list[str]:
-        kept = remove_overlap(({"text": sentence, "triplets": []} for sentence in distinct_sentences(texts)), held_out)
+        kept = unseen({"text": sentence, "triplets": []} for sentence in distinct_sentences(texts))
         return [example["text"] for example in kept]
 
     texts = chain(own, *(load_corpus(name)["train"]["text"] for name in corpora))
