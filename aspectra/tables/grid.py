@@ -144,4 +144,5 @@ def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | N
             empty_rows = 0
             yield dict(zip_longest(columns, row[: len(columns)]))
 
-    return Table(columns, records, [] if start == 1 else [f"header on row {start}" if start else "no header"])
+    remarks = [] if start == 1 else [f"header on row {start}" if start else "no header"]
+    return Table(columns, records, remarks, first_row=start + 1)

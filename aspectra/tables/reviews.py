@@ -45,7 +45,7 @@ class Survey:
 
 
 @contextmanager
-def _reading(source: Source) -> Iterator[None]:
+def reading(source: Source) -> Iterator[None]:
     """Turn whatever is wrong with a file into one line that names it."""
     try:
         yield
@@ -69,7 +69,7 @@ class ReviewFile:
         self, name: str, label: str | None, text_column: str | None, keep: Sequence[str], options: ReadOptions
     ) -> None:
         self.source, self._label = Source(name, options.encoding), label
-        with _reading(self.source):
+        with reading(self.source):
             self.table = open_table(self.source, options, text_column)
             columns, sample = self.table.columns, list(islice(self.table.records(), SAMPLE_ROWS))
             self._is_label_file = {"text", "triplets"} <= set(columns)
@@ -78,7 +78,7 @@ class ReviewFile:
             self.kept = {name: find_column(name, columns) if sample else name for name in keep}
 
     def __iter__(self) -> Iterator[Review]:
-        with _reading(self.source):
+        with reading(self.source):
             self.source.check_unchanged()
             for row, record in enumerate(self.table.records()):
                 yield self._review(row, record)

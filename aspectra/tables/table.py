@@ -31,3 +31,4 @@ class Table:
     records: Callable[[], Iterator[Record]]
     remarks: list[str] = field(default_factory=list)  # What was worked out and is worth telling the user.
     arrow_types: dict[str, Any] = field(default_factory=dict)  # Where the file declares them.
+    first_row: int = 1  # The number of the first data row, as a spreadsheet shows it.

@@ -49,6 +49,11 @@ def _csv_cell(value: Any) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
+def without_apostrophe(cell: str) -> str:
+    """A cell's text as it was before `_csv_cell`."""
+    return cell[1:] if _csv_cell(cell[1:]) == cell else cell
+
+
 def _write_csv(path: Path, layout: Layout, pairs: Iterable[Pair], separator: str = ",") -> None:
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
