@@ -6,7 +6,7 @@ import typer
 
 from aspectra.cli.calibrate import calibrate
 from aspectra.cli.classify import classify
-from aspectra.cli.data import data
+from aspectra.cli.data import DataCommand, data
 from aspectra.cli.distill import distill
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
@@ -24,8 +24,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, classify, summary, report, evaluate, data, label, calibrate, export):
+for command in (extract, classify, summary, report, evaluate, label, calibrate, export):
     app.command()(command)
+app.command(cls=DataCommand)(data)
 for with_own_flags in (train, distill):
     any_flags = {"allow_extra_args": True, "ignore_unknown_options": True}
     app.command(context_settings=any_flags, add_help_option=False)(with_own_flags)

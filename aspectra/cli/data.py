@@ -1,4 +1,4 @@
-"""`aspectra data`: the public corpora."""
+"""`aspectra data`: the public corpora, and the way to `aspectra data check`."""
 
 import json
 from collections.abc import Mapping
@@ -7,8 +7,16 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from aspectra.errors import AspectraError
+
+
+class DataCommand(TyperCommand):
+    """Hands `data check ...` to a command of its own. A group would take a corpus's name for a command too."""
+
+    def make_context(self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any) -> Any:
+        return super().make_context(info_name, args, parent, **extra)
 
 
 def data(
