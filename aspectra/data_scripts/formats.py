@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
-from aspectra.data_scripts.labels import labelled
+from aspectra.data_scripts.labels import known_sentiment, labelled
+from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import Span
-from aspectra.schema import SENTIMENTS, Example, Sentiment
+from aspectra.schema import Example
 
 # RLI's Appendix A pre-trains on this many of a corpus's shortest documents.
 SHORTEST_DOCUMENTS = 10_000
 
-_SENTIMENTS: dict[str, Sentiment] = {name: s for s in SENTIMENTS for name in (s, s[:3].upper())}
-_FIELD_BREAK = re.compile(r"(?: ?####)+")
+_FIELD_BREAK = re.compile(r"(?: ?####)+ ?(?=\[)")
 _LISTS_AS_JSON = str.maketrans("()'", '[]"')
 
 # Aspect, opinion, polarity. A span counts words, end exclusive; None or a negative start is an implicit term.
@@ -24,31 +25,38 @@ _WordTriplet = tuple[Span | None, Span | None, str]
 
 
 def read_aste_v2(path: Path) -> Iterator[Example]:
-    """`sentence####[([aspect words], [opinion words], 'POS')]`. DMASTE lists only a span's first and last word."""
-    for line in _lines(path):
-        sentence, triplets, *_ = _FIELD_BREAK.split(line)
-        yield _from_words(
-            sentence.split(),
-            [
-                ((aspect[0], aspect[-1] + 1), (opinion[0], opinion[-1] + 1), polarity)
-                for aspect, opinion, polarity in json.loads(triplets.translate(_LISTS_AS_JSON))
-            ],
-        )
+    return map(aste_v2_line, _lines(path))
 
 
 def read_aste_v1(path: Path) -> Iterator[Example]:
+    return map(aste_v1_line, _lines(path))
+
+
+def aste_v2_line(line: str) -> Example:
+    """`sentence####[([aspect words], [opinion words], 'POS')]`. DMASTE lists only a span's first and last word."""
+    *_, last_break = _FIELD_BREAK.finditer(line)
+    sentence, triplets = line[: last_break.start()], line[last_break.end() :].partition("####")[0]
+    return _from_words(
+        sentence.split(),
+        [
+            ((aspect[0], aspect[-1] + 1), (opinion[0], opinion[-1] + 1), polarity)
+            for aspect, opinion, polarity in json.loads(triplets.translate(_LISTS_AS_JSON))
+        ],
+    )
+
+
+def aste_v1_line(line: str) -> Example:
     """`sentence####word=TT-POS ...####word=SS ...`: the aspect tagged with k T's pairs with each run of k S's."""
-    for line in _lines(path):
-        sentence, aspects, opinions = line.split("####")
-        yield _from_words(
-            sentence.split(),
-            [
-                (aspect, opinion, aspect_tag[-3:])
-                for aspect_tag, aspect in _tagged_runs(aspects)
-                for opinion_tag, opinion in _tagged_runs(opinions)
-                if aspect_tag.index("-") == len(opinion_tag)
-            ],
-        )
+    sentence, aspects, opinions = line.split("####")
+    return _from_words(
+        sentence.split(),
+        [
+            (aspect, opinion, aspect_tag[-3:])
+            for aspect_tag, aspect in _tagged_runs(aspects)
+            for opinion_tag, opinion in _tagged_runs(opinions)
+            if aspect_tag.index("-") == len(opinion_tag)
+        ],
+    )
 
 
 def read_asote(path: Path) -> Iterator[Example]:
@@ -77,15 +85,25 @@ def read_memd(path: Path) -> Iterator[Example]:
 
 
 def read_semeval(path: Path) -> Iterator[Example]:
-    """SemEval's XML of 2014 (`aspectTerm`) and of 2015 and 2016 (`Opinion`, repeated for each category)."""
-    for sentence in ElementTree.parse(path).iter("sentence"):
-        text = sentence.findtext("text", "")
-        aspects = dict.fromkeys(
-            (None if tag.get("target") == "NULL" else (int(tag.attrib["from"]), int(tag.attrib["to"])), polarity)
-            for tag in (*sentence.iter("aspectTerm"), *sentence.iter("Opinion"))
-            if (polarity := tag.attrib["polarity"]) != "conflict"
-        )
-        yield Example(text=text, triplets=[labelled(text, span, None, _SENTIMENTS[name]) for span, name in aspects])
+    for record in map(semeval_record, ElementTree.parse(path).iter("sentence")):
+        labels = [
+            labelled(record["text"], t["aspect_end"] and (t["aspect_start"], t["aspect_end"]), None, sentiment)
+            for t in record["triplets"]
+            if t["sentiment"] != "conflict" and (sentiment := known_sentiment(t["sentiment"]))
+        ]
+        yield Example(text=record["text"], triplets=labels)
+
+
+def semeval_record(sentence: ElementTree.Element) -> dict[str, Any]:
+    """A sentence of 2014 (`aspectTerm`) or of 2015 and 2016 (`Opinion`, repeated for each category), unchecked."""
+    triplets = []
+    for tag in (*sentence.iter("aspectTerm"), *sentence.iter("Opinion")):
+        term = tag.get("term", tag.get("target"))
+        start, end = (int(tag.attrib[key]) if term != "NULL" and key in tag.attrib else None for key in ("from", "to"))
+        aspect = {"aspect": None if term == "NULL" else term, "aspect_start": start, "aspect_end": end}
+        if (triplet := {**aspect, "sentiment": tag.get("polarity")}) not in triplets:
+            triplets.append(triplet)
+    return {"text": sentence.findtext("text", ""), "triplets": triplets}
 
 
 def read_documents(path: Path) -> Iterator[Example]:
@@ -120,9 +138,13 @@ def _from_words(words: Sequence[str], triplets: Iterable[_WordTriplet]) -> Examp
     starts = list(accumulate((len(word) + 1 for word in words), initial=0))
 
     def characters(span: Span | None) -> Span | None:
-        return (starts[span[0]], starts[span[1]] - 1) if span and span[0] >= 0 else None
+        if not span or span[0] < 0:
+            return None
+        if not span[0] < span[1] <= len(words):
+            raise AspectraError(f"there are no words {span[0]} to {span[1] - 1}: the text has 0 to {len(words) - 1}")
+        return starts[span[0]], starts[span[1]] - 1
 
-    labels = [labelled(text, characters(a), characters(o), _SENTIMENTS[polarity]) for a, o, polarity in triplets]
+    labels = [labelled(text, characters(a), characters(o), known_sentiment(polarity)) for a, o, polarity in triplets]
     return Example(text=text, triplets=labels)
 
 

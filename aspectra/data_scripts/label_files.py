@@ -1,36 +1,58 @@
-"""Users' label files: a JSON object a line, `{"text": ..., "triplets": [...]}`."""
+"""Users' labels, in any of the formats that they have them in."""
 
 import json
-import re
+import logging
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from aspectra.data_scripts.labels import labelled
+from aspectra.data_scripts.label_scan import LabelScan
+from aspectra.data_scripts.label_sources import file_entries, object_entries
 from aspectra.errors import AspectraError
-from aspectra.evaluation.matching import Span
-from aspectra.schema import SENTIMENTS, Example, Label
+from aspectra.schema import Example, Label
+from aspectra.tables.reviews import reading
+from aspectra.tables.sources import Source
+from aspectra.tables.table import ReadOptions
+
+logger = logging.getLogger(__name__)
+
+# A file, a `datasets.Dataset`, a pandas `DataFrame` or a list of dicts.
+Labels = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 
-def read_labels(path: str | Path) -> list[Example]:
-    """The file's examples, with every offset filled in and checked. Blank lines and unknown keys are ignored."""
-    examples = []
-    with Path(path).open("rb") as lines:
-        for number, line in enumerate(lines, start=1):
-            try:
-                if record := line.decode("utf-8-sig").strip():
-                    examples.append(_example(json.loads(record)))
-            except UnicodeDecodeError:
-                raise AspectraError(f"{path}, line {number}: not UTF-8 text") from None
-            except json.JSONDecodeError as error:
-                raise AspectraError(
-                    f"{path}, line {number}: expected a JSON object on one line ({error.msg}, column {error.colno})"
-                ) from None
-            except AspectraError as error:
-                raise AspectraError(f"{path}, line {number}: {error}") from None
-    if not examples:
-        raise AspectraError(f'{path} is empty: expected lines like {{"text": ..., "triplets": [...]}}')
-    return examples
+def read_labels(labels: Labels) -> list[Example]:
+    """The examples, with every offset filled in and checked. A wrong label is an error that names its place."""
+    try:
+        scan = scan_labels(labels)
+    except AspectraError as error:
+        if " --" in str(error):
+            raise AspectraError(f"{error} `aspectra data check` takes that option, and converts with -o.") from None
+        raise
+    if scan.faults:
+        more = f". That is the first of {len(scan.faults):,} faults" if len(scan.faults) > 1 else ""
+        listed = ": `aspectra data check` lists them" if more and isinstance(labels, str | os.PathLike) else ""
+        raise AspectraError(f"{scan.faults[0]}{more}{listed}")
+    for note in scan.notes:
+        logger.warning(note)
+    return scan.examples
+
+
+def scan_labels(labels: Labels, options: ReadOptions | None = None) -> LabelScan:
+    """Read to the end, past wrong labels. Only a source that cannot be read at all is an error."""
+    if isinstance(labels, str | os.PathLike):
+        path, options = Path(labels).expanduser(), options or ReadOptions()
+        if path.is_dir() or not path.exists():
+            raise AspectraError(f"There is no label file {labels}.")
+        scan, source = LabelScan(str(labels)), Source(str(path), options.encoding)
+        with reading(source):
+            scan.read(file_entries(source, options))
+    else:
+        scan = LabelScan(f"The {type(labels).__name__}")
+        scan.read(object_entries(labels))
+    if not scan.examples and not scan.faults:
+        raise AspectraError(f'{scan.source} is empty: expected labels like {{"text": ..., "triplets": [...]}}')
+    return scan
 
 
 def read_predictions(path: str | Path, texts: Sequence[str]) -> list[list[Label]]:
@@ -51,55 +73,3 @@ def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
     # Half of a surrogate pair, as in a text cut inside an emoji, becomes its JSON escape.
     with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-
-
-def _example(record: Any) -> Example:
-    _require_keys(record, "text", "triplets")
-    text, triplets = record["text"], record["triplets"]
-    if not isinstance(text, str):
-        raise AspectraError(f'"text" must be a string, not {text!r:.60}')
-    if not isinstance(triplets, list):
-        raise AspectraError(f'"triplets" must be a list, not {triplets!r:.60}')
-    return Example(text=text, triplets=[_label(text, triplet) for triplet in triplets])
-
-
-def _label(text: str, triplet: Any) -> Label:
-    _require_keys(triplet, "aspect", "sentiment")
-    if triplet["sentiment"] not in SENTIMENTS:
-        raise AspectraError(f"the sentiment {triplet['sentiment']!r} is not one of {', '.join(SENTIMENTS)}")
-    return labelled(text, _span(text, triplet, "aspect"), _span(text, triplet, "opinion"), triplet["sentiment"])
-
-
-def _require_keys(record: Any, *keys: str) -> None:
-    if not isinstance(record, dict) or not record.keys() >= set(keys):
-        found = f"the keys {list(record)}" if isinstance(record, dict) else f"{record!r:.60}"
-        raise AspectraError(f"expected an object with the keys {list(keys)}, found {found}")
-
-
-def _span(text: str, triplet: dict[str, Any], role: str) -> Span | None:
-    term, start, end = (triplet.get(key) for key in (role, f"{role}_start", f"{role}_end"))
-    has_offsets = (start, end) != (None, None)
-    if term is None and not has_offsets:
-        return None
-    if not isinstance(term, str) or not term.strip():
-        raise AspectraError(f"the {role} must be a piece of the text, or null with no offsets, not {term!r}")
-    if not has_offsets:
-        return _only_mention(text, term, role)
-    if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
-        raise AspectraError(
-            f"{role}_start and {role}_end must be rising integers from 0 to {len(text)}, not {start!r} and {end!r}"
-        )
-    if text[start:end] != term:
-        raise AspectraError(f"the {role} is {term!r}, but text[{start}:{end}] is {text[start:end]!r}")
-    return start, end
-
-
-def _only_mention(text: str, term: str, role: str) -> Span:
-    """A mention inside a word ("rice" in "price") counts only where no mention stands on its own."""
-    pattern = re.escape(term)
-    mentions = list(re.finditer(rf"(?<!\w)(?={pattern}(?!\w))", text)) or list(re.finditer(f"(?={pattern})", text))
-    if not mentions:
-        raise AspectraError(f"the {role} {term!r} is not in the text (case and spacing must match)")
-    if len(mentions) > 1:
-        raise AspectraError(f"the {role} {term!r} occurs {len(mentions)} times: add {role}_start and {role}_end")
-    return mentions[0].start(), mentions[0].start() + len(term)

@@ -1,7 +1,21 @@
 """A label from its spans, so that its terms always agree with its offsets."""
 
+from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import Span
-from aspectra.schema import Label, Sentiment
+from aspectra.schema import SENTIMENTS, Label, Sentiment
+
+_SENTIMENTS: dict[str, Sentiment] = {name: sentiment for sentiment in SENTIMENTS for name in (sentiment, sentiment[:3])}
+
+
+def sentiment_named(name: object) -> Sentiment | None:
+    """`POS`, `pos` and `Positive` alike."""
+    return _SENTIMENTS.get(name.strip().lower()) if isinstance(name, str) else None
+
+
+def known_sentiment(name: object) -> Sentiment:
+    if sentiment := sentiment_named(name):
+        return sentiment
+    raise AspectraError(f"the sentiment {name!r} is not one of {', '.join(SENTIMENTS)}")
 
 
 def labelled(text: str, aspect: Span | None, opinion: Span | None, sentiment: Sentiment) -> Label:

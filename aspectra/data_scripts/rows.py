@@ -1,0 +1,66 @@
+"""Labels in a table: a row for each triplet, or a row for each review with a `triplets` column."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from aspectra.errors import AspectraError
+from aspectra.tables.cells import as_text
+from aspectra.tables.columns import is_text_name, listing
+
+_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+_NAMES = {
+    "triplets": "triplets",
+    "aspect": "(aspect|target)( term)?",
+    "opinion": "opinion( term)?",
+    "sentiment": "sentiment|polarity",
+    **{name: name.replace("_", " ") for name in _OFFSETS},
+}
+
+
+def label_columns(names: Iterable[str]) -> dict[str, str]:
+    """The table's name for `text`, and for `triplets` or a triplet's keys, whatever its case and spacing."""
+    plain = {name: re.sub(r"[\s_-]+", " ", str(name)).strip().casefold() for name in names}
+    found = {key: [name for name in plain if re.fullmatch(pattern, plain[name])] for key, pattern in _NAMES.items()}
+    found["text"] = [name for name in plain if is_text_name(name)]
+    columns = {}
+    for key, matches in found.items():
+        matches = [name for name in matches if plain[name] == key] or matches
+        if len(matches) > 1:
+            raise AspectraError(f"several columns could be the {key}: {listing(matches)}. Name just one {key!r}")
+        if matches:
+            columns[key] = matches[0]
+    if not (columns.keys() >= {"text", "triplets"} or columns.keys() >= {"text", "aspect", "sentiment"}):
+        raise AspectraError(
+            "expected text and triplets, or text, aspect, opinion and sentiment; "
+            f"found the keys {listing(list(map(str, plain)))}"
+        )
+    return columns
+
+
+def listed_triplets(value: Any) -> list[Any]:
+    """A `triplets` cell: a list, its JSON as a sheet holds it, or the dict of lists that `datasets` can make of it."""
+    if isinstance(value, str):
+        try:
+            value = json.loads(value)
+        except ValueError as error:
+            raise AspectraError(f'"triplets" must be a JSON list, such as [] ({error})') from None
+    if isinstance(value, Mapping) and value and all(isinstance(column, list) for column in value.values()):
+        value = [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if not isinstance(value, list):
+        raise AspectraError(f'"triplets" must be a list, not {value!r:.60}')
+    return value
+
+
+def row_triplets(row: Mapping[str, Any], text: str) -> list[dict[str, Any]]:
+    """The triplet in a row of cells, or none if they are all empty. An empty or NULL term is implicit."""
+    triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _NAMES if key != "triplets"}
+    for role in "aspect", "opinion":
+        if triplet[role] == "NULL" and "NULL" not in text:
+            triplet[role] = None
+    for key in _OFFSETS:
+        if whole := re.fullmatch(r"(\d+)([.,]0+)?", triplet[key] or ""):
+            triplet[key] = int(whole[1])
+    return [triplet] if any(value is not None for value in triplet.values()) else []
