@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from aspectra.cli.check import check
 from aspectra.errors import AspectraError
 
 
@@ -16,6 +17,10 @@ class DataCommand(TyperCommand):
     """Hands `data check ...` to a command of its own. A group would take a corpus's name for a command too."""
 
     def make_context(self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any) -> Any:
+        if args[:1] == ["check"]:
+            alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+            alone.command()(check)
+            return typer.main.get_command(alone).make_context(f"{info_name} check", args[1:], parent, **extra)
         return super().make_context(info_name, args, parent, **extra)
 
 
@@ -26,7 +31,7 @@ def data(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """List the public corpora, or print the statistics of one."""
+    """List the public corpora, or print the statistics of one. `data check FILE` checks your own labels."""
     if name is not None:
         _describe(name, output, as_json)
     elif output:
@@ -52,7 +57,7 @@ def _list(as_json: bool) -> None:
 def _describe(name: str, output: Path | None, as_json: bool) -> None:
     from aspectra.data_scripts import load_corpus
     from aspectra.data_scripts.catalog import CORPORA
-    from aspectra.data_scripts.statistics import count_labels
+    from aspectra.data_scripts.statistics import count_labels, count_table
 
     corpus = load_corpus(name)
     if output:
@@ -61,9 +66,7 @@ def _describe(name: str, output: Path | None, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"name": name, **asdict(source), "splits": splits}))
         return
-    print(f"{source}\n\n{name:<30}" + "".join(f"{split:>12}" for split in splits))
-    for count in next(iter(splits.values())):
-        print(f"{count.replace('_', ' '):<30}" + "".join(f"{counts[count]:>12,}" for counts in splits.values()))
+    print(source, "", *count_table(name, splits), sep="\n")
 
 
 def _write(corpus: Mapping[str, Any], output: Path) -> None:

@@ -56,7 +56,7 @@ class LabelScan:
                 return
         elif "triplets" not in record and annotation_tools.is_doccano(record):
             record = annotation_tools.doccano_document(record)
-        row = {key: record[name] for key, name in label_columns(record).items()}
+        row = {key: record[name] for key, name in label_columns(*record).items()}
         if "triplets" not in row:
             self._triplet_row(place, row)
             return

@@ -103,7 +103,7 @@ def _sentences(content: str) -> Iterator[Entry]:
 
 def _rows(source: Source, options: ReadOptions) -> Iterator[Entry]:
     table = open_table(source, options, None)
-    label_columns(table.columns)  # Wrong columns are one fault, not one in each row.
+    label_columns(*table.columns)  # Wrong columns are one fault, not one in each row.
     for number, record in enumerate(table.records(), table.first_row):
         if record:
             cells = {name: without_apostrophe(c) if isinstance(c, str) else c for name, c in record.items()}

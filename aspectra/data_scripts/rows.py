@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from aspectra.errors import AspectraError
@@ -19,7 +20,8 @@ _NAMES = {
 }
 
 
-def label_columns(names: Iterable[str]) -> dict[str, str]:
+@lru_cache
+def label_columns(*names: str) -> dict[str, str]:
     """The table's name for `text`, and for `triplets` or a triplet's keys, whatever its case and spacing."""
     plain = {name: re.sub(r"[\s_-]+", " ", str(name)).strip().casefold() for name in names}
     found = {key: [name for name in plain if re.fullmatch(pattern, plain[name])] for key, pattern in _NAMES.items()}

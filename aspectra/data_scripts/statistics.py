@@ -1,7 +1,7 @@
 """The counts that papers print for a corpus."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from aspectra.evaluation.matching import triplet_keys
 from aspectra.evaluation.slices import OVERLAPS, overlap_rule
@@ -21,3 +21,10 @@ def count_labels(examples: Iterable[Example]) -> dict[str, int]:
         counts.update("without_opinion" for label in labels if label["opinion"] is None)
         counts.update(name for names in map(overlap_rule(example), triplet_keys(labels)) for name in names)
     return {name: counts[name] for name in _COUNTS}
+
+
+def count_table(title: str, splits: Mapping[str, Mapping[str, int]]) -> Iterator[str]:
+    """The lines of a table with a column of counts for each split."""
+    yield f"{title:<30}" + "".join(f"{split:>12}" for split in splits)
+    for count in _COUNTS:
+        yield f"{count.replace('_', ' '):<30}" + "".join(f"{counts[count]:>12,}" for counts in splits.values())

@@ -13,9 +13,11 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import cached_file, logging
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, check_format_version
+from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling import int8
+from aspectra.modeling.card import CARD_FILE
+from aspectra.modeling.integrity import DIGEST_KEY, check_config, check_weights, record_weights
 
 _HUB_OPTIONS = ("cache_dir", "local_files_only", "proxies", "revision", "subfolder", "token")
 
@@ -28,6 +30,16 @@ def no_progress_bars() -> Iterator[None]:
         yield
     finally:
         logging.set_tqdm_hook(previous)
+
+
+@contextmanager
+def _no_load_report() -> Iterator[None]:
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
 
 
 class AspectraModel(PreTrainedModel):
@@ -44,13 +56,8 @@ class AspectraModel(PreTrainedModel):
     @classmethod
     def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:
         """An untrained model on a pretrained encoder. `settings` are fields of the model's config."""
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # The encoder's own head and pooler are left out on purpose.
-        try:
-            with no_progress_bars():
-                backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, output_loading_info=True)
-        finally:
-            logging.set_verbosity(verbosity)
+        with no_progress_bars(), _no_load_report():  # The encoder's own head and pooler are left out on purpose.
+            backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, output_loading_info=True)
         if isinstance(backbone, AspectraModel):
             raise AspectraError(f"{name_or_path} is a trained model, not a backbone. To continue it, use --model.")
         _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
@@ -67,23 +74,36 @@ class AspectraModel(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, name_or_path: str | Path, *args: Any, **kwargs: Any) -> Any:
-        """As in transformers, but int8 weights become floats, and a missing weight is an error."""
+        """As in transformers, but int8 weights become floats, and a file that does not fit is an error."""
         wants_info = kwargs.pop("output_loading_info", False)
+        hub = {name: kwargs[name] for name in _HUB_OPTIONS if name in kwargs}
+        folder = _fetch_folder(name_or_path, hub) if name_or_path else None
+        if folder:
+            check_config(folder, cls.config_class.model_type, name_or_path)
+        kwargs["ignore_mismatched_sizes"] = True  # They are refused below, in one line.
         try:
-            with no_progress_bars():
+            with no_progress_bars(), _no_load_report():
                 model, info = super().from_pretrained(name_or_path, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise AspectraError(f"The weights in {name_or_path} are damaged: {error}") from error
-        check_format_version(model.config.format_version, name_or_path)
         _refuse_missing(name_or_path, info["missing_keys"])
+        if misfits := [*(key for key, *_ in info["mismatched_keys"]), *info["unexpected_keys"]]:
+            raise AspectraError(
+                f"{len(misfits)} weights in {name_or_path} do not fit its settings, such as {min(misfits)}."
+            )
+        if folder:
+            check_weights(folder, name_or_path)
+        vars(model.config).pop(DIGEST_KEY, None)  # It is the file's, not the model's.
         if model.config.int8_weights:
             int8.apply_scales(model)
             model.config.int8_weights = False
-        model.source_folder = _fetch_companions(name_or_path, kwargs) if name_or_path else None
+        model.source_folder = folder
         return (model, info) if wants_info else model
 
     def save_pretrained(self, folder: str | Path, *args: Any, int8_weights: bool = False, **kwargs: Any) -> None:
         """As in transformers. With `int8_weights` the file is a quarter of the size, and the weights are rounded."""
+        if kwargs.pop("push_to_hub", False):
+            raise AspectraError("`save_pretrained` does not push. Call `push_to_hub`, which adds the tokenizer.")
         if int8_weights:
             kwargs["state_dict"] = int8.int8_state_dict(self)
         self.config.int8_weights = int8_weights
@@ -94,6 +114,16 @@ class AspectraModel(PreTrainedModel):
             self.config.int8_weights = False
         for weights in Path(folder).glob("model*.safetensors"):
             shutil.copymode(Path(folder, "config.json"), weights)  # safetensors lets only their owner read them.
+        record_weights(Path(folder))
+
+    def push_to_hub(self, repo_id: str, *, tokenizer: PreTrainedTokenizerBase | None = None, **options: Any) -> str:
+        """Upload the model with its tokenizer and a card, and no training text. `hub.push_folder` has the options.
+
+        A model that is as it was loaded or last saved by its trainer goes with that folder's graph and card.
+        """
+        from aspectra.modeling.hub import push_model
+
+        return push_model(self, tokenizer, repo_id, **options)
 
     def load_state_dict(self, *args: Any, **kwargs: Any) -> Any:
         self.source_folder = None
@@ -123,14 +153,13 @@ class AspectraModel(PreTrainedModel):
         self.backbone.set_input_embeddings(embeddings)
 
 
-def _fetch_companions(name_or_path: str | Path, options: dict[str, Any]) -> Path | None:
+def _fetch_folder(name_or_path: str | Path, hub: dict[str, Any]) -> Path | None:
     """The checkpoint's folder, with those files that transformers would not fetch from a hub."""
-    hub = {name: options[name] for name in _HUB_OPTIONS if name in options}
-    paths = [
+    config, *_ = (
         cached_file(name_or_path, name, _raise_exceptions_for_missing_entries=False, **hub)
-        for name in (GRAPH_FILE, TERMS_FILE)
-    ]
-    return next((Path(path).parent.absolute() for path in paths if path), None)
+        for name in ("config.json", GRAPH_FILE, TERMS_FILE, CARD_FILE)
+    )
+    return Path(config).parent.absolute() if config else None
 
 
 def _refuse_missing(name_or_path: str | Path, missing: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""What the tasks share: the choice of a back end, and saving."""
+"""What the tasks share: the choice of a back end, saving and pushing."""
 
 from collections.abc import Iterable, Mapping
 from itertools import chain
@@ -9,8 +9,9 @@ from transformers import Pipeline
 
 from aspectra.errors import AspectraError
 from aspectra.inference.backends import backend_for, default_device
-from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.checkpoint import Checkpoint, require_task
 from aspectra.modeling.base import AspectraModel
+from aspectra.registration import TRIPLET_TASK
 
 
 class AspectraPipeline(Pipeline):
@@ -26,6 +27,7 @@ class AspectraPipeline(Pipeline):
     def __init__(self, model: AspectraModel, *, device: Any = None, backend: str = "auto", **kwargs: Any) -> None:
         if not isinstance(model, AspectraModel):
             raise AspectraError(f"{model.name_or_path} is a {type(model).__name__}, not a model that {self.purpose}.")
+        require_task(getattr(self.runner_class, "task", TRIPLET_TASK), model.config.model_type, model.name_or_path)
         if device is None and not hasattr(model, "hf_device_map"):
             stays = backend == "onnx" or model.device.type != "cpu"
             device = model.device if stays else default_device()
@@ -74,6 +76,10 @@ class AspectraPipeline(Pipeline):
         """The model and tokenizer only. The stock method adds code and a local path to the checkpoint."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.tokenizer.save_pretrained(save_directory)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """As `AspectraModel.push_to_hub`."""
+        return self.model.push_to_hub(repo_id, tokenizer=self.tokenizer, **options)
 
 
 def is_column(inputs: object) -> bool:

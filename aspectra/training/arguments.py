@@ -3,7 +3,7 @@
 import argparse
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from transformers import HfArgumentParser, TrainingArguments
@@ -13,8 +13,11 @@ from aspectra.errors import AspectraError
 from aspectra.registration import architectures
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
+from aspectra.training.output_folder import LAST
 from aspectra.training.recipes import Recipe
 from aspectra.training.tasks import Task
+
+_LORA_STEPS = 8  # Adapters start at zero, and take steps this many times as large as the weights themselves.
 
 
 @dataclass
@@ -42,6 +45,9 @@ class AspectraTrainingArguments(TrainingArguments):
     head_learning_rate: float | None = flag(None, "The heads' learning rate. Default: 1e-3; a quarter with --model.")
     num_train_epochs: float | None = flag(None, "Default: 15 for a small backbone, 10 for a base one, 8 with --model.")
     freeze_word_embeddings: bool = flag(True, "Keep the backbone's word embeddings as they are.")
+    lora: bool = flag(False, "Train low-rank adapters in place of the backbone. They are merged in at the end.")
+    lora_rank: int = flag(16, "The adapters' rank.")
+    lora_alpha: float = flag(32.0, "The adapters' output is scaled by this over their rank.")
     run_on_rate: float = flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
     quantization_aware: bool = flag(False, "Compute each step on the weights as int8 will round them.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
@@ -56,14 +62,36 @@ class AspectraTrainingArguments(TrainingArguments):
     load_best_model_at_end: bool = flag(True, "End with the epoch that was best on dev.")
     metric_for_best_model: str = flag("main", "The dev score that chooses the epoch. Default: triplet_f1 or accuracy.")
     do_predict: bool = flag(False, "Score the test sets of the corpora at the end.")
+    resume_from_checkpoint: str | None = field(
+        default=None,
+        metadata={"help": "A checkpoint of a stopped run. Alone: its last one, if any.", "nargs": "?", "const": LAST},
+    )
+    push_to_hub: bool = flag(False, "Upload the finished model to --hub_model_id.")
+    push_store_terms: bool = flag(False, "Upload the aspects and opinions of the training labels too, for `evidence`.")
+    hub_strategy: str = flag("end", "Must stay `end`: a run's checkpoints are never uploaded.")
+    ddp_broadcast_buffers: bool | None = flag(False, "Off, since each process rebuilds the same store.")
     remove_unused_columns: bool = flag(False, "Must stay off: the rows are not dicts.")
     dataloader_pin_memory: bool = flag(False, "Pin batches in memory.")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hub_strategy != "end":
+            raise AspectraError("Only the finished model is pushed: leave --hub_strategy out.")
+        if self.lora and self.quantization_aware:
+            raise AspectraError("--quantization_aware rounds the weights that --lora leaves alone. Choose one.")
+        if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
+            raise AspectraError("--lora_rank and --lora_alpha must be above 0.")
+
+    @property
+    def split_seed(self) -> int:
+        """What a held-out dev set depends on. It stays the same when only --seed changes."""
+        return 42 if self.data_seed is None else self.data_seed
+
     def suit(self, task: Task) -> None:
         """Fill in what was left open."""
-        for name, default in zip(
-            ("learning_rate", "head_learning_rate", "num_train_epochs"), task.schedule(), strict=True
-        ):
+        rate, head_rate, epochs = task.schedule()
+        rate *= _LORA_STEPS if self.lora else 1
+        for name, default in ("learning_rate", rate), ("head_learning_rate", head_rate), ("num_train_epochs", epochs):
             if getattr(self, name) is None:
                 setattr(self, name, default)
         if self.metric_for_best_model in ("main", None):

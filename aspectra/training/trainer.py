@@ -1,77 +1,187 @@
 """One `Trainer` for all the models."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer, TrainerControl
-from transformers.trainer_pt_utils import LengthGroupedSampler
+from accelerate.utils import broadcast_object_list
+from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase, Trainer, TrainerControl
+from transformers.trainer_utils import TrainOutput
 
-from aspectra.errors import AspectraError
+from aspectra.data_scripts.label_files import Labels, read_labels
+from aspectra.errors import AspectraError, require_extra
+from aspectra.inference.checkpoint import Checkpoint
+from aspectra.modeling.base import AspectraModel
+from aspectra.modeling.card import CARD_FILE, model_card
+from aspectra.modeling.hub import create_repo, push_folder
+from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.lora import lora_adapters, lora_targets
+from aspectra.training.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
+from aspectra.training.pooling import DataArguments, Pool, pool_examples
+from aspectra.training.records import check_same_run, public_name, run_record, save_run_settings
+from aspectra.training.sampling import EpochSampler, seeded_random
+from aspectra.training.seeds import save_results
 from aspectra.training.tasks import task_class
 
-
-class ShuffledLengthGroups(LengthGroupedSampler):
-    """Batches of like length, in random order. The stock order ends each epoch on its shortest sentences."""
-
-    def __iter__(self) -> Iterator[int]:
-        rows = torch.tensor(list(super().__iter__()))
-        whole = len(rows) - len(rows) % self.batch_size
-        batches = rows[:whole].view(-1, self.batch_size)
-        return iter([*batches[torch.randperm(len(batches))].flatten().tolist(), *rows[whole:].tolist()])
+logger = logging.getLogger(__name__)
 
 
 class AspectraTrainer(Trainer):
     """Trains on labelled texts, and scores the dev set the way users run the model.
 
-    `task` holds what is particular to the model, such as `task.out_of_reach`.
+    >>> trainer = AspectraTrainer("default", AspectraTrainingArguments("runs/mine", lora=True), "labels.csv")
+    >>> trainer.train()
+    >>> trainer.save_model()
+
+    Args:
+        model: A model, or a checkpoint's folder or hub id, or "default".
+        train_dataset: Anything that `read_labels` takes. A `Pool` is taken as it is, with its dev set.
+        eval_dataset: The same. By default a seeded tenth of the training texts is held out.
+        processing_class: The tokenizer. By default that of the model's checkpoint.
+        overwrite: Replace the model, or the unfinished run, that is in `args.output_dir`.
+
+    Attributes:
+        task: What is particular to the model, such as `task.out_of_reach`.
+        record: What the model card will say.
     """
 
     control: TrainerControl
+    optimizer: Any
 
     def __init__(
         self,
-        model: PreTrainedModel,
+        model: AspectraModel | str | Path,
         args: AspectraTrainingArguments,
-        train_dataset: Iterable[Example],
-        eval_dataset: Iterable[Example],
-        processing_class: PreTrainedTokenizerBase,
+        train_dataset: Labels | Pool,
+        eval_dataset: Labels | None = None,
+        processing_class: PreTrainedTokenizerBase | None = None,
+        *,
+        overwrite: bool = False,
         **kwargs: Any,
     ) -> None:
-        if args.push_to_hub:
-            # Trainer would upload the whole folder, with the store's terms in it.
-            raise AspectraError("Training does not push. Call `push_to_hub` on the trained model or its pipeline.")
-        model.config.pad_token_id = processing_class.pad_token_id  # Or Trainer sets it, with a warning.
+        self.pool = train_dataset if isinstance(train_dataset, Pool) else _pool(train_dataset, eval_dataset, args)
+        start = public_name(model if isinstance(model, str | Path) else model.name_or_path)
+        if not isinstance(model, AspectraModel):
+            model = AutoModel.from_pretrained(Checkpoint(model).folder)
+        if processing_class is None and not model.name_or_path:
+            raise AspectraError("A new model needs its backbone's tokenizer, as `processing_class`.")
+        tokenizer = processing_class or AutoTokenizer.from_pretrained(model.name_or_path)
+        for name in "pad_token_id", "bos_token_id", "eos_token_id":  # Or Trainer sets them, with a warning.
+            if getattr(tokenizer, name) is not None:
+                setattr(model.config, name, getattr(tokenizer, name))
         # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
         args._n_gpu = min(args.n_gpu, 1)
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
         model.to(args.device)  # Now, so that the back end sizes its batches for that device.
-        self.task = task_class(model.config.model_type)(model, processing_class, args, list(train_dataset))
+        if args.lora:
+            lora_targets(model)
+        self.task = task_class(model.config.model_type)(model, tokenizer, args, self.pool.train)
         args.suit(self.task)
         self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
         if self._chosen_by not in (scores := self.task.score([])):
             raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
-        super().__init__(
-            model=model,
-            args=args,
-            data_collator=self.task.collate,
-            train_dataset=self.task.rows,
-            eval_dataset=list(eval_dataset),
-            processing_class=processing_class,
-            **kwargs,
-        )
+        super().__init__(model, args, self._collate, self.task.rows, self.pool.dev, tokenizer, **kwargs)
         for callback in self.task.callbacks:
             self.add_callback(callback)
+        self.record = run_record(self.pool, self.task, args, start)
+        self.before: dict[str, float] | None = None  # The dev scores of a model that was trained already.
+        self.results: dict[str, Any] = {}
+        self._overwrite, self._own_folders = overwrite, set[Path]()
+        if args.should_save:
+            causes = self.task.out_of_reach.items()
+            for note in *self.pool.notes, *(f"Out of reach: {count:,} labels with {cause}." for cause, count in causes):
+                logger.warning(note)
 
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        if self.args.train_sampling_strategy != "group_by_length":
-            return super()._get_train_sampler(train_dataset)
-        lengths = [count_tokens(row.words) for row in self.train_dataset]
-        return ShuffledLengthGroups(self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths=lengths)
+    def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> TrainOutput:
+        """Train, and end with the best epoch. True resumes from the last whole checkpoint, if there is one."""
+        args, folder = self.args, Path(self.args.output_dir)
+        resume = check_folder(folder, resume_from_checkpoint or args.resume_from_checkpoint, self._may_replace(folder))
+        self.accelerator.wait_for_everyone()
+        if args.should_save:
+            remove_checkpoints(folder, keep_whole=bool(resume))
+            if resume:
+                check_same_run(Path(resume), self.pool, self.record.settings)
+        if self.model.name_or_path and self.before is None:
+            self.before = self.score(self.pool.dev)
+        self.model.source_folder = None
+        torch.manual_seed(args.seed)
+        with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
+            output = super().train(resume, **kwargs)
+        if args.lora:
+            self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
+        self.results = {"seconds": output.metrics["train_runtime"]}
+        return output
+
+    def score(self, examples: Sequence[Example]) -> dict[str, float]:
+        """Every score. Each process counts each example once, and all take the first one's result."""
+        return broadcast_object_list([self.task.score(examples)])[0]
+
+    def evaluate(
+        self, eval_dataset: Labels | None = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
+        """The main scores on the dev set, or on other labels."""
+        scores = self._shown(self.score(self.pool.dev if eval_dataset is None else read_labels(eval_dataset)))
+        metrics = {f"{metric_key_prefix}_{name}": score for name, score in scores.items()}
+        self.log(metrics)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    def save_model(
+        self,
+        output_dir: str | Path | None = None,
+        _internal_call: bool = False,
+        *,
+        int8_weights: bool = False,
+        export: bool = True,
+    ) -> None:
+        """Score the model and save it whole, with its card and ONNX graph. With `args.push_to_hub`, push it too."""
+        if _internal_call:
+            return super().save_model(output_dir, _internal_call)
+        folder = Path(output_dir or self.args.output_dir)
+        refuse_model(folder, self._may_replace(folder))
+        if export := export and self.model.exportable:
+            require_extra("export", "onnx", "onnxscript")
+        scored = {"dev": self.pool.dev, **(self.pool.test if self.args.do_predict else {})}
+        scores = {name: self.score(examples) for name, examples in scored.items()}
+        self.results |= {"main_score": self.task.main_score, "scores": scores}
+        self.results |= {"dev_before": self.before} if self.before else {}
+        self.accelerator.wait_for_everyone()
+        self._own_folders.add(folder.resolve())
+        if self.args.should_save:
+            self._write(folder, int8_weights)
+        self.accelerator.wait_for_everyone()
+        self.model.source_folder = None if int8_weights else folder.absolute()
+        if export and self.args.should_save:
+            from aspectra.training.export import export_graph
+
+            logger.warning(export_graph(folder, [example["text"] for example in self.pool.dev]).describe())
+        if self.args.push_to_hub:
+            self._push(folder, self.args.hub_model_id)
+
+    def push_to_hub(self, repo_id: str | None = None, **options: Any) -> str | None:
+        """Save the model, and upload it to `repo_id` or `args.hub_model_id`. `hub.push_folder` has the options."""
+        if not (repo_id := repo_id or self.args.hub_model_id):
+            raise AspectraError("Name the repository to push to, such as 'user/name'.")
+        folder = Path(self.args.output_dir)
+        if folder.resolve() not in self._own_folders or "scores" not in self.results:
+            self.save_model()
+        return self._push(folder, repo_id, **options)
+
+    def create_model_card(self, **_: Any) -> None:
+        """`save_model` writes the card. The stock one would name local paths."""
+
+    def init_hf_repo(self, token: str | None = None) -> None:
+        """A wrong name or token stops the run before it trains."""
+        if not self.args.hub_model_id:
+            raise AspectraError("--push_to_hub needs --hub_model_id, such as user/name.")
+        if self.is_world_process_zero():
+            create_repo(self.args.hub_model_id, self.args.hub_private_repo, token or self.args.hub_token)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         """The stock optimiser, with the heads in groups of their own, at their own learning rate."""
@@ -85,16 +195,52 @@ class AspectraTrainer(Trainer):
             optimizer.add_param_group({**group, "params": heads, "lr": self.args.head_learning_rate})
         return optimizer
 
-    def evaluate(
-        self, eval_dataset: Iterable[Example] | None = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
-    ) -> dict[str, float]:
-        """Each process scores all the examples, so all choose the same epoch."""
-        scores = self.task.score(self.eval_dataset if eval_dataset is None else list(eval_dataset))
+    def _may_replace(self, folder: Path) -> bool:
+        return self._overwrite or folder.resolve() in self._own_folders
+
+    def _shown(self, scores: dict[str, float]) -> dict[str, float]:
         shown = (*self.task.shown_scores, self._chosen_by)
-        metrics = {f"{metric_key_prefix}_{name}": score for name, score in scores.items() if name.startswith(shown)}
-        self.log(metrics)
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
-        return metrics
+        return {name: score for name, score in scores.items() if name.startswith(shown)}
+
+    def _write(self, folder: Path, int8_weights: bool) -> None:
+        measured = {name if name == "dev" else f"{name}, test": s for name, s in self.results["scores"].items()}
+        measured = ({"dev, before training": self.before} if self.before else {}) | measured
+        self.record.scores = {name: self._shown(scores) for name, scores in measured.items()}
+        with replacing_model(folder) as staging:
+            self.processing_class.save_pretrained(staging)
+            self.model.save_pretrained(staging, int8_weights=int8_weights)
+            self.task.save_companions(staging)
+            (staging / CARD_FILE).write_text(model_card(self.model.config, self.record), encoding="utf-8")
+            save_results(staging, self.results)
+        if folder.resolve() == Path(self.args.output_dir).resolve() and not self.is_in_train:
+            remove_checkpoints(folder)
+
+    def _push(self, folder: Path, repo_id: str, **options: Any) -> str | None:
+        if not self.is_world_process_zero():
+            return None
+        args = self.args
+        defaults = {"private": args.hub_private_repo, "token": args.hub_token, "revision": args.hub_revision}
+        try:
+            return push_folder(folder, repo_id, **{**defaults, "store_terms": args.push_store_terms, **options})
+        except AspectraError as error:
+            raise AspectraError(f"The model is saved in {folder}. {error}") from error
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        """Nothing is pushed on the way: the stock method uploads the whole output folder."""
+
+    def _epoch_seed(self) -> int:
+        return hash((self.args.seed, int(self.state.epoch or 0)))
+
+    def _collate(self, rows: Sequence[Any]) -> dict[str, torch.Tensor]:
+        with seeded_random(hash((self._epoch_seed(), *(row.words for row in rows)))):
+            return self.task.collate(rows)
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        if self.args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(train_dataset)
+        lengths = [count_tokens(row.words) for row in self.train_dataset]
+        size = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
+        return EpochSampler(lengths, size, self._epoch_seed)
 
     def _determine_best_metric(self, metrics: dict[str, float], trial: Any) -> bool:
         """A later epoch wins a tie. A small dev set ties often, and would keep a model that has barely trained."""
@@ -102,8 +248,32 @@ class AspectraTrainer(Trainer):
             self.state.best_metric = None
         return super()._determine_best_metric(metrics, trial)
 
-    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
-        """The model and tokenizer, without the pickled arguments that the stock method adds."""
-        folder = Path(output_dir or self.args.output_dir)
-        self.model.save_pretrained(folder, state_dict=state_dict)
-        self.processing_class.save_pretrained(folder)
+    def _save(self, output_dir: str, state_dict: Any = None) -> None:
+        """A checkpoint's model and tokenizer, without the pickled arguments that the stock method adds."""
+        self.model.save_pretrained(output_dir, state_dict=state_dict)
+        self.processing_class.save_pretrained(output_dir)
+        save_run_settings(Path(output_dir), self.pool, self.record.settings)
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        super()._save_rng_state(output_dir)
+        self.accelerator.wait_for_everyone()  # The state file, which marks a checkpoint as whole, is written next.
+
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+        check_weights(Path(resume_from_checkpoint), resume_from_checkpoint)
+        try:
+            super()._load_from_checkpoint(resume_from_checkpoint, model)
+        except RuntimeError as error:
+            raise _another_model() from error
+
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        if load_result.missing_keys or load_result.unexpected_keys:
+            raise _another_model()
+
+
+def _another_model() -> AspectraError:
+    return AspectraError("The checkpoint is of another model than this run's. Resume with the flags that started it.")
+
+
+def _pool(train: Labels, dev: Labels | None, args: AspectraTrainingArguments) -> Pool:
+    labels: dict[str, Any] = {"train_file": read_labels(train), "dev_file": dev is not None and read_labels(dev)}
+    return pool_examples(DataArguments(**labels), args.split_seed)

@@ -1,0 +1,70 @@
+"""`aspectra data check`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aspectra.cli.reviews import Encoding, HeaderRow, Quotes, Separator, Sheet
+from aspectra.errors import AspectraError
+
+if TYPE_CHECKING:
+    from aspectra.data_scripts.label_scan import Finding, LabelScan
+
+
+def check(
+    file: Annotated[Path, typer.Argument(help="Labels, in any format that training takes.")],
+    dev_file: Annotated[
+        Path | None, typer.Option("--dev-file", "--dev_file", "--dev", help="Dev labels, to check and compare too.")
+    ] = None,
+    model: Annotated[
+        str, typer.Option(help="The model whose reach counts. Default: the bundled one for such labels.")
+    ] = "default",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the labels as JSONL with offsets, if none is wrong.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    quotes: Quotes = None,
+    header_row: HeaderRow = None,
+    sheet: Sheet = None,
+) -> None:
+    """Count a file's labels, and name each one that is wrong or out of reach. The exit status is 1 if any is wrong."""
+    from aspectra.data_scripts.label_files import scan_labels, write_json_lines
+    from aspectra.data_scripts.statistics import count_labels, count_table
+    from aspectra.tables import ReadOptions, atomic_output
+
+    options = ReadOptions(None, encoding, separator, quotes, header_row, sheet)
+    scans = {"train": scan_labels(file, options)} | ({"dev": scan_labels(dev_file, options)} if dev_file else {})
+    findings = _findings(list(scans.values()), model)
+    counts = {name: count_labels(scan.examples) for name, scan in scans.items()}
+    notes = [note for scan in scans.values() for note in scan.notes]
+    if as_json:
+        listed = {kind: [finding._asdict() for finding in found] for kind, found in findings.items()}
+        print(json.dumps({"counts": counts, "notes": notes, **listed}))
+    else:
+        # The wrong labels come last, where they stay on the screen.
+        lines = [str(finding) for found in reversed(findings.values()) for finding in found]
+        totals = ", ".join(f"{kind.replace('_', ' ')}: {len(found):,}" for kind, found in findings.items())
+        print(*count_table("", counts), "", *notes, *lines, f"{totals.capitalize()}.", sep="\n")
+    if findings["wrong"]:
+        raise AspectraError(f"Training needs the wrong labels mended first.{' Nothing was written.' * bool(output)}")
+    if output:
+        with atomic_output(output, [str(path) for path in (file, dev_file) if path]) as temporary:
+            write_json_lines(temporary, scans["train"].examples)
+
+
+def _findings(scans: list["LabelScan"], model: str) -> dict[str, list["Finding"]]:
+    from aspectra.inference.checkpoint import Checkpoint
+    from aspectra.registration import SENTIMENT_TASK
+    from aspectra.training.reach import out_of_reach, shared_texts
+
+    has_opinion = {bool(label["opinion"]) for example in scans[0].examples for label in example["triplets"]}
+    checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and has_opinion == {False} else None)
+    findings = {
+        "wrong": [fault for scan in scans for fault in scan.faults],
+        "out_of_reach": [finding for scan in scans for finding in out_of_reach(scan, checkpoint)],
+    }
+    return findings | ({"in_train_and_dev": list(shared_texts(*scans))} if len(scans) > 1 else {})

@@ -1,0 +1,54 @@
+"""The model card. It holds counts, settings and public names: never a text, a term or a path."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from aspectra.registration import TRIPLET_TASK, task_of
+
+CARD_FILE = "README.md"
+_MARK = "library_name: aspectra"
+
+
+@dataclass
+class RunRecord:
+    """What a card tells of the run that made the model."""
+
+    counts: Mapping[str, Mapping[str, int]]  # Of the training and the dev labels.
+    out_of_reach: Mapping[str, int]
+    settings: Mapping[str, Any]
+    hardware: str
+    start: str | None = None  # A hub id, or "default". A folder is not named.
+    corpora: Sequence[str] = ()
+    scores: dict[str, Mapping[str, float]] = field(default_factory=dict)  # By what they were measured on.
+
+
+def model_card(config: Any, run: RunRecord | None = None) -> str:
+    from aspectra.data_scripts.catalog import CORPORA
+
+    template = Path(__file__).with_name("card.jinja").read_text(encoding="utf-8")
+    environment = Environment(
+        trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+    )
+    return environment.from_string(template).render(
+        config=config,
+        model_settings=settings_of(config),
+        task=task_of(config.model_type),
+        finds_triplets=task_of(config.model_type) == TRIPLET_TASK,
+        sources={name: CORPORA[name].source for name in run.corpora} if run else {},
+        run=run,
+    )
+
+
+def settings_of(config: Any) -> dict[str, Any]:
+    """The plain fields that a model's config class adds."""
+    own = {name: getattr(config, name, None) for name in type(config).__annotations__}
+    return {name: value for name, value in own.items() if isinstance(value, int | float | str)}
+
+
+def is_model_card(path: Path) -> bool:
+    """Whether this README is one of ours, perhaps edited since, and not some other project's."""
+    return path.is_file() and _MARK in path.read_text(encoding="utf-8", errors="replace").splitlines()

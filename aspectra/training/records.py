@@ -1,0 +1,73 @@
+"""What is written down of a run: in the model card, and in each checkpoint."""
+
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from aspectra.data_scripts.statistics import count_labels
+from aspectra.modeling.card import RunRecord
+from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.pooling import Pool
+from aspectra.training.tasks import Task
+
+logger = logging.getLogger(__name__)
+
+_SETTINGS_FILE = "run_settings.json"
+# Listed by name, since other arguments hold paths and tokens.
+_SETTINGS = (
+    "learning_rate",
+    "head_learning_rate",
+    "num_train_epochs",
+    "max_steps",
+    "per_device_train_batch_size",
+    "gradient_accumulation_steps",
+    "world_size",
+    "warmup_steps",
+    "weight_decay",
+    "freeze_word_embeddings",
+    "run_on_rate",
+    "quantization_aware",
+    "mixed_precision",
+    "seed",
+    "lora",
+)
+
+
+def run_record(pool: Pool, task: Task, args: AspectraTrainingArguments, start: str | None) -> RunRecord:
+    names = (*_SETTINGS, *(("lora_rank", "lora_alpha") if args.lora else ()))
+    return RunRecord(
+        counts={"train": count_labels(pool.train), "dev": count_labels(pool.dev)},
+        out_of_reach=task.out_of_reach,
+        settings={name: getattr(args, name) for name in names},
+        hardware=torch.cuda.get_device_name(args.device) if args.device.type == "cuda" else args.device.type.upper(),
+        start=start,
+    )
+
+
+def public_name(model: str | Path) -> str | None:
+    """The name, if it is "default" or a hub id. A local path is nobody else's business."""
+    is_hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", model) and not Path(model).exists()
+    return str(model) if model == "default" or is_hub_id else None
+
+
+def save_run_settings(checkpoint: Path, pool: Pool, settings: Mapping[str, Any]) -> None:
+    (checkpoint / _SETTINGS_FILE).write_text(json.dumps(_identity(pool, settings)))
+
+
+def check_same_run(checkpoint: Path, pool: Pool, settings: Mapping[str, Any]) -> None:
+    """Say where the run is resumed from, and warn if it is not the run that was stopped."""
+    logger.warning("Resuming from %s.", checkpoint)
+    if (checkpoint / _SETTINGS_FILE).is_file():
+        saved = json.loads((checkpoint / _SETTINGS_FILE).read_bytes())
+        if changed := [name for name, value in _identity(pool, settings).items() if saved.get(name) != value]:
+            logger.warning("This will not end as the stopped run would have. Changed since: %s.", ", ".join(changed))
+
+
+def _identity(pool: Pool, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {**settings, "the labels": hashlib.sha256(json.dumps([pool.train, pool.dev]).encode()).hexdigest()}
