@@ -23,6 +23,9 @@ class RunRecord:
     hardware: str
     start: str | None = None  # A hub id, or "default". A folder is not named.
     corpora: Sequence[str] = ()
+    dev_corpora: Sequence[str] = ()
+    own_labels: bool = True
+    model_labelled: int = 0  # How many of the training labels are a teacher's.
     scores: dict[str, Mapping[str, float]] = field(default_factory=dict)  # By what they were measured on.
 
 

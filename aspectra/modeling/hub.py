@@ -62,7 +62,10 @@ def push_folder(
             api.create_branch(repo_id, branch=revision, exist_ok=True)
         # An earlier model's graph or terms must not stay beside these weights.
         stale = {GRAPH_FILE, TERMS_FILE}.intersection(api.list_repo_files(repo_id, revision=revision)) - files.keys()
-        operations = [*(CommitOperationAdd(*file) for file in files.items()), *map(CommitOperationDelete, stale)]
+        operations: list[Any] = [
+            *(CommitOperationAdd(*file) for file in files.items()),
+            *map(CommitOperationDelete, stale),
+        ]
         return api.create_commit(
             repo_id,
             operations,
@@ -110,5 +113,5 @@ def _card(folder: Path, repo_id: str, tags: Sequence[str] | None) -> bytes:
     own = is_model_card(folder / CARD_FILE)
     text = (folder / CARD_FILE).read_text(encoding="utf-8") if own else model_card(AutoConfig.from_pretrained(folder))
     card = ModelCard(text.replace("FOLDER_OR_HUB_ID", repo_id))
-    card.data.tags = list(dict.fromkeys([*(card.data.tags or ()), *(tags or ())]))
+    card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or ()), *(tags or ())]))
     return str(card).encode()

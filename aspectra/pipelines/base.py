@@ -11,7 +11,6 @@ from aspectra.errors import AspectraError
 from aspectra.inference.backends import backend_for, default_device
 from aspectra.inference.checkpoint import Checkpoint, require_task
 from aspectra.modeling.base import AspectraModel
-from aspectra.registration import TRIPLET_TASK
 
 
 class AspectraPipeline(Pipeline):
@@ -27,7 +26,7 @@ class AspectraPipeline(Pipeline):
     def __init__(self, model: AspectraModel, *, device: Any = None, backend: str = "auto", **kwargs: Any) -> None:
         if not isinstance(model, AspectraModel):
             raise AspectraError(f"{model.name_or_path} is a {type(model).__name__}, not a model that {self.purpose}.")
-        require_task(getattr(self.runner_class, "task", TRIPLET_TASK), model.config.model_type, model.name_or_path)
+        require_task(self.runner_class.task, model.config.model_type, model.name_or_path)
         if device is None and not hasattr(model, "hf_device_map"):
             stays = backend == "onnx" or model.device.type != "cpu"
             device = model.device if stays else default_device()

@@ -2,10 +2,12 @@
 
 import argparse
 import dataclasses
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+import torch
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
@@ -74,6 +76,8 @@ class AspectraTrainingArguments(TrainingArguments):
     dataloader_pin_memory: bool = flag(False, "Pin batches in memory.")
 
     def __post_init__(self) -> None:
+        if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not torch.accelerator.is_available():
+            self.use_cpu = True  # Or each process would make a run of its own, in the same folder.
         super().__post_init__()
         if self.hub_strategy != "end":
             raise AspectraError("Only the finished model is pushed: leave --hub_strategy out.")

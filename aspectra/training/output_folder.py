@@ -18,7 +18,7 @@ def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> st
     """Refuse to write over a model or a stopped run unasked. Returns the checkpoint to resume from, if any."""
     refuse_model(folder, overwrite)
     saved = [path for path in _checkpoints(folder) if _is_whole(path)]
-    if resume is True or resume == LAST:
+    if str(resume).lower() in (LAST, "true"):
         return str(saved[-1]) if saved else None
     if resume and not _is_whole(Path(resume)):
         raise AspectraError(

@@ -12,7 +12,7 @@ import torch
 
 from aspectra.data_scripts.statistics import count_labels
 from aspectra.modeling.card import RunRecord
-from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.pooling import Pool
 from aspectra.training.tasks import Task
 
@@ -47,7 +47,17 @@ def run_record(pool: Pool, task: Task, args: AspectraTrainingArguments, start: s
         settings={name: getattr(args, name) for name in names},
         hardware=torch.cuda.get_device_name(args.device) if args.device.type == "cuda" else args.device.type.upper(),
         start=start,
+        model_labelled=sum("probabilities" in label for example in pool.train for label in example["triplets"]),
     )
+
+
+def describe_sources(record: RunRecord, run: RunArguments) -> None:
+    """Add what only the flags tell."""
+    named = run.dataset, run.mapped_dataset, run.opinion_free_dataset, run.unlabelled_dataset
+    record.corpora = list(dict.fromkeys(name for names in named for name in names or ()))
+    record.dev_corpora = run.dev_dataset or ([] if run.dev_file else run.dataset or [])
+    record.own_labels = bool(run.train_file)
+    record.start = public_name(run.model or run.backbone or "")
 
 
 def public_name(model: str | Path) -> str | None:
@@ -56,18 +66,19 @@ def public_name(model: str | Path) -> str | None:
     return str(model) if model == "default" or is_hub_id else None
 
 
-def save_run_settings(checkpoint: Path, pool: Pool, settings: Mapping[str, Any]) -> None:
-    (checkpoint / _SETTINGS_FILE).write_text(json.dumps(_identity(pool, settings)))
+def run_identity(pool: Pool, record: RunRecord) -> dict[str, Any]:
+    """What must be the same for a resumed run to end as an unbroken one."""
+    return {**record.settings, "the labels": hashlib.sha256(json.dumps([pool.train, pool.dev]).encode()).hexdigest()}
 
 
-def check_same_run(checkpoint: Path, pool: Pool, settings: Mapping[str, Any]) -> None:
+def save_run_settings(checkpoint: Path, identity: Mapping[str, Any]) -> None:
+    (checkpoint / _SETTINGS_FILE).write_text(json.dumps(identity))
+
+
+def check_same_run(checkpoint: Path, identity: Mapping[str, Any]) -> None:
     """Say where the run is resumed from, and warn if it is not the run that was stopped."""
     logger.warning("Resuming from %s.", checkpoint)
     if (checkpoint / _SETTINGS_FILE).is_file():
         saved = json.loads((checkpoint / _SETTINGS_FILE).read_bytes())
-        if changed := [name for name, value in _identity(pool, settings).items() if saved.get(name) != value]:
+        if changed := [name for name, value in identity.items() if saved.get(name) != value]:
             logger.warning("This will not end as the stopped run would have. Changed since: %s.", ", ".join(changed))
-
-
-def _identity(pool: Pool, settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {**settings, "the labels": hashlib.sha256(json.dumps([pool.train, pool.dev]).encode()).hexdigest()}

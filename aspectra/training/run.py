@@ -14,7 +14,7 @@ from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.output_folder import check_folder
 from aspectra.training.pooling import pool_examples
 from aspectra.training.recipes import Recipe
-from aspectra.training.records import public_name
+from aspectra.training.records import describe_sources
 from aspectra.training.slimming import slim
 from aspectra.training.stages import run_recipe
 from aspectra.training.tasks.rli import RliTask
@@ -42,8 +42,7 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
         texts = [example["text"] for example in pool.train]
         slim(model.backbone, tokenizer, texts, run.keep_layers, run.keep_feed_forward)
     trainer = AspectraTrainer(model, args, pool, processing_class=tokenizer, overwrite=run.overwrite)
-    trainer.record.start = public_name(run.model or run.backbone or "")
-    trainer.record.corpora = list(dict.fromkeys([*(run.dataset or ()), *(run.opinion_free_dataset or ())]))
+    describe_sources(trainer.record, run)
     task = trainer.task
     say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts choose the epoch.")
     if (run.retriever_pretraining_file or pool.retriever_pretraining) and not resume:

@@ -14,17 +14,17 @@ from transformers.trainer_utils import TrainOutput
 from aspectra.data_scripts.label_files import Labels, read_labels
 from aspectra.errors import AspectraError, require_extra
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.card import CARD_FILE, model_card
 from aspectra.modeling.hub import create_repo, push_folder
 from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.data_arguments import DataArguments
 from aspectra.training.lora import lora_adapters, lora_targets
 from aspectra.training.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
-from aspectra.training.pooling import DataArguments, Pool, pool_examples
-from aspectra.training.records import check_same_run, public_name, run_record, save_run_settings
+from aspectra.training.pooling import Pool, pool_examples
+from aspectra.training.records import check_same_run, public_name, run_identity, run_record, save_run_settings
 from aspectra.training.sampling import EpochSampler, seeded_random
 from aspectra.training.seeds import save_results
 from aspectra.training.tasks import task_class
@@ -56,7 +56,7 @@ class AspectraTrainer(Trainer):
 
     def __init__(
         self,
-        model: AspectraModel | str | Path,
+        model: Any,
         args: AspectraTrainingArguments,
         train_dataset: Labels | Pool,
         eval_dataset: Labels | None = None,
@@ -67,7 +67,7 @@ class AspectraTrainer(Trainer):
     ) -> None:
         self.pool = train_dataset if isinstance(train_dataset, Pool) else _pool(train_dataset, eval_dataset, args)
         start = public_name(model if isinstance(model, str | Path) else model.name_or_path)
-        if not isinstance(model, AspectraModel):
+        if isinstance(model, str | Path):
             model = AutoModel.from_pretrained(Checkpoint(model).folder)
         if processing_class is None and not model.name_or_path:
             raise AspectraError("A new model needs its backbone's tokenizer, as `processing_class`.")
@@ -90,6 +90,7 @@ class AspectraTrainer(Trainer):
         for callback in self.task.callbacks:
             self.add_callback(callback)
         self.record = run_record(self.pool, self.task, args, start)
+        self._identity = run_identity(self.pool, self.record)
         self.before: dict[str, float] | None = None  # The dev scores of a model that was trained already.
         self.results: dict[str, Any] = {}
         self._overwrite, self._own_folders = overwrite, set[Path]()
@@ -106,7 +107,7 @@ class AspectraTrainer(Trainer):
         if args.should_save:
             remove_checkpoints(folder, keep_whole=bool(resume))
             if resume:
-                check_same_run(Path(resume), self.pool, self.record.settings)
+                check_same_run(Path(resume), self._identity)
         if self.model.name_or_path and self.before is None:
             self.before = self.score(self.pool.dev)
         self.model.source_folder = None
@@ -144,23 +145,7 @@ class AspectraTrainer(Trainer):
         if _internal_call:
             return super().save_model(output_dir, _internal_call)
         folder = Path(output_dir or self.args.output_dir)
-        refuse_model(folder, self._may_replace(folder))
-        if export := export and self.model.exportable:
-            require_extra("export", "onnx", "onnxscript")
-        scored = {"dev": self.pool.dev, **(self.pool.test if self.args.do_predict else {})}
-        scores = {name: self.score(examples) for name, examples in scored.items()}
-        self.results |= {"main_score": self.task.main_score, "scores": scores}
-        self.results |= {"dev_before": self.before} if self.before else {}
-        self.accelerator.wait_for_everyone()
-        self._own_folders.add(folder.resolve())
-        if self.args.should_save:
-            self._write(folder, int8_weights)
-        self.accelerator.wait_for_everyone()
-        self.model.source_folder = None if int8_weights else folder.absolute()
-        if export and self.args.should_save:
-            from aspectra.training.export import export_graph
-
-            logger.warning(export_graph(folder, [example["text"] for example in self.pool.dev]).describe())
+        self._finish(folder, int8_weights, export)
         if self.args.push_to_hub:
             self._push(folder, self.args.hub_model_id)
 
@@ -170,7 +155,7 @@ class AspectraTrainer(Trainer):
             raise AspectraError("Name the repository to push to, such as 'user/name'.")
         folder = Path(self.args.output_dir)
         if folder.resolve() not in self._own_folders or "scores" not in self.results:
-            self.save_model()
+            self._finish(folder)
         return self._push(folder, repo_id, **options)
 
     def create_model_card(self, **_: Any) -> None:
@@ -201,6 +186,25 @@ class AspectraTrainer(Trainer):
     def _shown(self, scores: dict[str, float]) -> dict[str, float]:
         shown = (*self.task.shown_scores, self._chosen_by)
         return {name: score for name, score in scores.items() if name.startswith(shown)}
+
+    def _finish(self, folder: Path, int8_weights: bool = False, export: bool = True) -> None:
+        refuse_model(folder, self._may_replace(folder))
+        if export := export and self.model.exportable:
+            require_extra("export", "onnx", "onnxscript")
+        scored = {"dev": self.pool.dev, **(self.pool.test if self.args.do_predict else {})}
+        scores = {name: self.score(examples) for name, examples in scored.items()}
+        self.results |= {"main_score": self.task.main_score, "scores": scores}
+        self.results |= {"dev_before": self.before} if self.before else {}
+        self.accelerator.wait_for_everyone()
+        self._own_folders.add(folder.resolve())
+        if self.args.should_save:
+            self._write(folder, int8_weights)
+        self.accelerator.wait_for_everyone()
+        self.model.source_folder = None if int8_weights else folder.absolute()
+        if export and self.args.should_save:
+            from aspectra.training.export import export_graph
+
+            logger.warning(export_graph(folder, [example["text"] for example in self.pool.dev]).describe())
 
     def _write(self, folder: Path, int8_weights: bool) -> None:
         measured = {name if name == "dev" else f"{name}, test": s for name, s in self.results["scores"].items()}
@@ -252,7 +256,7 @@ class AspectraTrainer(Trainer):
         """A checkpoint's model and tokenizer, without the pickled arguments that the stock method adds."""
         self.model.save_pretrained(output_dir, state_dict=state_dict)
         self.processing_class.save_pretrained(output_dir)
-        save_run_settings(Path(output_dir), self.pool, self.record.settings)
+        save_run_settings(Path(output_dir), self._identity)
 
     def _save_rng_state(self, output_dir: str) -> None:
         super()._save_rng_state(output_dir)

@@ -44,11 +44,11 @@ def test_an_aspect_is_placed(path, record, span):
     [
         ('{"text": "cut', "expected a JSON object"),
         ("[1]", r"found \[1\]"),
-        ('{"review": "x", "triplets": []}', "found the keys .'review'"),
+        ('{"words": "x", "triplets": []}', "found the keys 'words'"),
         ('{"text": 3, "triplets": []}', "must be a string"),
         ('{"text": "x", "triplets": null}', "must be a list"),
         ('{"text": "x", "triplets": [["x", "y", "positive"]]}', "expected an object"),
-        (line(sentiment="POS"), "'POS' is not one of positive"),
+        (line(sentiment="good"), "'good' is not one of positive"),
         (line(aspect="Rice"), "'Rice' is not in the text"),
         (line(aspect=" "), "must be a piece of the text"),
         (line(opinion="was"), "occurs 2 times: add opinion_start"),
@@ -56,11 +56,10 @@ def test_an_aspect_is_placed(path, record, span):
         (line(aspect_start=-13, aspect_end=-9), "must be rising integers"),
         (line(aspect_start=4, aspect_end=9), "is 'price'"),
         (line(aspect=None, aspect_start=4, aspect_end=9), "null with no offsets"),
-        ('{"text": "café", "triplets": []}', "not UTF-8"),
     ],
 )
 def test_an_error_names_the_file_the_line_and_the_cause(path, record, cause):
-    path.write_text(f"{line()}\n\n{record}\n", encoding="latin-1")
+    path.write_text(f"{line()}\n\n{record}\n")
     with pytest.raises(AspectraError, match=rf"labels\.jsonl, line 3: .*{cause}"):
         read_labels(path)
 

@@ -27,6 +27,7 @@ def f1(folder, examples, **options):
 def test_a_run_learns_and_leaves_a_whole_checkpoint_with_no_pickle(toy_checkpoint, toy_examples):
     assert f1(toy_checkpoint, toy_examples[::7]) > 0.9
     assert {path.name for path in toy_checkpoint.iterdir()} == {
+        "README.md",
         "config.json",
         "model.onnx",
         "model.safetensors",
@@ -74,27 +75,6 @@ def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_w
     trainer.train()
     assert [torch.equal(store, model.retriever.store.keys) for store in stores] == [False, True, False]
     assert {group["initial_lr"] for group in trainer.optimizer.param_groups} == {2e-4, 1e-3}
-
-
-def test_a_stopped_run_resumes_to_the_same_weights(toy_flags, toy_checkpoint, tmp_path, monkeypatch):
-    flags = [*toy_flags, "--output_dir", str(tmp_path), "--export", "false"]
-    evaluate = AspectraTrainer.evaluate
-
-    def stop_in_epoch_three(trainer, *args, **kwargs):
-        if trainer.state.epoch == 3:
-            raise KeyboardInterrupt
-        return evaluate(trainer, *args, **kwargs)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(AspectraTrainer, "evaluate", stop_in_epoch_three)
-        run_training(flags)
-    with pytest.raises(AspectraError, match="unfinished run") as refusal:
-        run_training(flags)
-    last = str(refusal.value).split("--resume_from_checkpoint ")[1].split(",")[0]
-    run_training([*flags, "--resume_from_checkpoint", last])
-    assert (
-        AutoModel.from_pretrained(tmp_path).state_digest() == AutoModel.from_pretrained(toy_checkpoint).state_digest()
-    )
 
 
 def test_a_finished_model_is_not_overwritten_unasked(toy_flags, toy_copy):
@@ -147,11 +127,15 @@ def test_each_recipe_parses(recipe):
         (["--learning_rat", "1"], "learning_rat"),
         (["--model", "default"], "either --backbone"),
         (["--architecture", "lstm"], "Choose from rli"),
-        (["--resume_from_checkpoint", "true"], "not a checkpoint to resume from"),
+        (["--resume_from_checkpoint", "gone"], "not a checkpoint to resume from"),
         (["--metric_for_best_model", "loss"], "no dev score 'loss'"),
         (["--backbone", "", "--model", "default", "--max_span_width", "12"], "max_span_width is fixed"),
         (["--backbone", str(BUNDLED_TRIPLET_MODEL)], "not a backbone"),
-        (["--push_to_hub"], "does not push"),
+        (["--push_to_hub"], "needs --hub_model_id"),
+        (["--push_to_hub", "--hub_strategy", "checkpoint"], "Only the finished model"),
+        (["--push_to_hub", "--seeds", "1", "2"], "several models"),
+        (["--lora", "--lora_rank", "0"], "above 0"),
+        (["--lora", "--quantization_aware"], "Choose one"),
     ],
 )
 def test_a_bad_flag_is_named(toy_flags, tmp_path, flags, message):

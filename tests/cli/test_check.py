@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from aspectra.cli.app import main
+from aspectra.data_scripts.label_files import read_labels
+
+LONG = "as loud as a plane that takes off next door"
+RIGHT = f"""text,aspect,opinion,sentiment
+The soup was cold.,soup,cold,NEG
+The fan is {LONG}.,fan,{LONG},neg
+Nice view. The bed was soft.,bed,soft,pos
+"""
+WRONG = "The tea was hot.,coffee,hot,pos\nGood tea and more tea.,tea,Good,pos\n"
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "right.csv").write_text(RIGHT)
+    (tmp_path / "wrong.csv").write_text(RIGHT + WRONG)
+    (tmp_path / "dev.jsonl").write_text('{"text": "nice view!", "triplets": []}')
+
+    def check(*arguments):
+        with pytest.raises(SystemExit) as end:
+            main(["data", "check", *arguments])
+        return end.value.code, capsys.readouterr().out
+
+    return check
+
+
+def test_each_bad_line_is_named_with_its_cause(check, tmp_path):
+    status, output = check("wrong.csv", "--dev-file", "dev.jsonl", "-o", "out.jsonl")
+    lines = dict(line.removeprefix("wrong.csv, ").split(": ", 1) for line in output.splitlines() if ".csv, " in line)
+    assert lines.keys() == {"row 3", "row 4", "row 5", "row 6"}
+    assert "out of reach: a term of more than 8 words" in lines["row 3"]
+    assert "both train and dev" in lines["row 4"]
+    assert "'coffee' is not in the text" in lines["row 5"]
+    assert "'tea' occurs 2 times" in lines["row 6"]
+    assert "mended" in status
+    assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_labels_out_of_reach_are_counted_but_pass_and_can_be_converted(check):
+    status, output = check("right.csv", "--json", "-o", "out.jsonl")
+    result = json.loads(output)
+    assert (status, result["wrong"], len(result["out_of_reach"])) == (0, [], 1)
+    assert (result["counts"]["train"]["labels"], result["counts"]["train"]["negative"]) == (3, 2)
+    assert read_labels("out.jsonl") == read_labels("right.csv")
+
+
+def test_the_reach_is_that_of_the_named_model(check, toy_copy):
+    config = json.loads((toy_copy / "config.json").read_text())
+    (toy_copy / "config.json").write_text(json.dumps({**config, "max_span_width": 12}))
+    assert json.loads(check("right.csv", "--json", "--model", str(toy_copy))[1])["out_of_reach"] == []

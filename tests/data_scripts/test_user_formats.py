@@ -1,0 +1,184 @@
+import csv
+import json
+
+import pytest
+from datasets import ClassLabel, Dataset, DatasetDict
+from hypothesis import given
+from hypothesis import strategies as st
+from xlsxwriter import Workbook
+
+from aspectra.data_scripts.label_files import read_labels, scan_labels
+from aspectra.errors import AspectraError
+from aspectra.tables import Review
+from aspectra.tables.results import Layout
+from aspectra.tables.writers import writer_for
+
+TEXT, PLAIN = "Café au lait was weak , cakes were lovely", "We came on Monday"
+HEADER = ["Text", "ASPECT", "opinion", "Sentiment"]
+ROWS = [[TEXT, "Café au lait", "weak", "NEG"], [TEXT, "cakes ", "lovely", "Positive"], [PLAIN, "", "", ""]]
+
+
+@pytest.fixture
+def expected(labelled):
+    return [labelled(TEXT, ("Café au lait", "weak", "negative"), ("cakes", "lovely", "positive")), labelled(PLAIN)]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content, encoding="utf-8", separator=","):
+        with (tmp_path / name).open("w", encoding=encoding, newline="") as file:
+            file.write(content) if isinstance(content, str) else csv.writer(file, delimiter=separator).writerows(
+                content
+            )
+        return tmp_path / name
+
+    return write
+
+
+def faults(path):
+    return [f"{fault.place}: {fault.cause}" for fault in scan_labels(path).faults]
+
+
+def terms(example):
+    return [(label["aspect"], label["opinion"], label["sentiment"]) for label in example["triplets"]]
+
+
+@pytest.mark.parametrize(("encoding", "separator"), [("utf-8-sig", ","), ("cp1252", ";"), ("utf-16", "\t")])
+def test_a_sheet_has_a_row_for_each_triplet_in_any_order(write, expected, encoding, separator):
+    assert read_labels(write("labels.csv", [HEADER, ROWS[0], ROWS[2], ROWS[1]], encoding, separator)) == expected
+
+
+def test_a_workbook_with_a_title_and_merged_text_cells(tmp_path, expected):
+    with Workbook(tmp_path / "labels.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["My labels"], [], HEADER, ROWS[0], ["", *ROWS[1][1:]], ROWS[2]], 1):
+            sheet.write_row(number, 0, row)
+        sheet.write_row(8, 0, [TEXT, "tea", "weak", "neg"])
+    assert scan_labels(tmp_path / "labels.xlsx").examples == expected
+    assert faults(tmp_path / "labels.xlsx") == [
+        "row 9: the aspect 'tea' is not in the text (case and spacing must match)"
+    ]
+
+
+def test_offset_columns_choose_a_mention_and_an_empty_aspect_is_implicit(write):
+    header = ["review", "Aspect Term", "Opinion Term", "Polarity", "aspect_start", "aspect_end"]
+    rows = [["bad tea, more tea", "tea", "bad", "neg", "14.0", "17"], ["Too dear", "NULL", "dear", "neg", "", ""]]
+    second, implicit = read_labels(write("labels.csv", [header, *rows]))
+    assert second["triplets"][0]["aspect_start"] == 14
+    assert terms(implicit) == [(None, "dear", "negative")]
+
+
+def test_wrong_columns_are_named_once(write):
+    with pytest.raises(AspectraError, match=r"labels\.csv: expected text and triplets.*'Text', 'stars'$"):
+        read_labels(write("labels.csv", [["Text", "stars"], [TEXT, 3], [PLAIN, 4]]))
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "json", "csv", "tsv", "xlsx", "parquet"])
+def test_every_per_review_output_of_extract_is_a_label_file(tmp_path, expected, labelled, suffix):
+    examples = [*expected, labelled("- weak tea\r\n😀", ("tea", "weak", "negative")), labelled(""), expected[1]]
+    pairs = [(Review(e["text"], i), [{**t, "score": 0.9} for t in e["triplets"]]) for i, e in enumerate(examples)]
+    path, layout = tmp_path / f"out.{suffix}", Layout([review for review, _ in pairs], per_review=True)
+    writer_for(str(path), layout)(path, layout, pairs)
+    assert read_labels(path) == examples
+
+
+def test_benchmark_lines(write, expected):
+    lines = f"{TEXT}####[([0, 1, 2], [4], 'NEG'), ([6], [8], 'POS')]\r\n\n{PLAIN}####[]\n"
+    assert read_labels(write("train.txt", lines)) == expected
+    assert terms(read_labels(write("v1", "hot tea####hot=O tea=T-POS####hot=S tea=O"))[0]) == [
+        ("tea", "hot", "positive")
+    ]
+    found = faults(write("bad.txt", f"{lines}hot tea####[([2], [0], 'POS')]\nhot tea\nhot tea####[([1], [0], 'OK')]"))
+    assert [fault[:22] for fault in found] == [
+        "line 4: there are no w",
+        "line 5: expected a lin",
+        "line 6: the sentiment ",
+    ]
+
+
+def test_semeval_xml_counts_conflicts_and_checks_offsets(write, caplog):
+    xml = """<?xml version="1.0"?><sentences><sentence id="a7"><text>Fish &amp; tea</text><aspectTerms>
+        <aspectTerm term="Fish" from="0" to="4" polarity="positive"/>
+        <aspectTerm term="tea" from="7" to="10" polarity="conflict"/></aspectTerms></sentence></sentences>"""
+    assert terms(read_labels(write("train.xml", xml))[0]) == [("Fish", None, "positive")]
+    assert "left out 1 labels whose sentiment is 'conflict'" in caplog.text
+    assert faults(write("off.xml", xml.replace('to="4"', 'to="3"')))[0].startswith("sentence 1 (id a7): the aspect is")
+    with pytest.raises(AspectraError, match="not well-formed XML"):
+        read_labels(write("cut.xml", xml[:-5]))
+
+
+def region(name, term, label, text=TEXT, key="labels"):
+    start = text.index(term)
+    return {"id": name, "type": key, "value": {"start": start, "end": start + len(term), "text": term, key: [label]}}
+
+
+def relation(one, other, *labels):
+    return {"type": "relation", "from_id": one, "to_id": other, "direction": "right", "labels": list(labels)}
+
+
+def task(*annotations, text=TEXT):
+    return {"id": 7, "data": {"review": text, "shop": "x"}, "annotations": [{"result": r} for r in annotations]}
+
+
+RESULT = [
+    *(region("a", "Café au lait ", "Aspect"), region("b", "weak", "Opinion"), relation("b", "a", "Negative")),
+    *(region("c", "cakes", "Aspect"), region("d", "lovely", "Opinion"), relation("c", "d")),
+    region("d", "lovely", "positive", key="choices"),
+]
+
+
+def test_label_studio_takes_sentiments_from_relations_or_regions(write, expected, caplog):
+    tasks = [task(RESULT, RESULT), task([], text=PLAIN), task(text="Not labelled yet")]
+    assert read_labels(write("export.json", json.dumps(tasks, indent=2))) == expected
+    assert "left out 1 tasks with no annotation" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        (task(RESULT, RESULT[:3]), "2 annotations differ"),
+        (task(RESULT[:2]), "no sentiment for 'Café au lait'"),
+        (task([RESULT[0], RESULT[2]]), "names the span 'b'"),
+        (task([RESULT[0], RESULT[3], relation("a", "c", "pos")]), "one of each"),
+        (task([RESULT[0]], text="Another text altogether"), "does not fit"),
+        (task([{"type": "labels"}]), "not in its format's shape"),
+        ({"text": TEXT, "label": [{"start": 0, "end": 4, "labels": ["Aspect"]}]}, "JSON-MIN"),
+    ],
+)
+def test_a_bad_annotation_is_named(write, record, cause):
+    with pytest.raises(AspectraError, match=f"item 1.*{cause}"):
+        read_labels(write("export.json", json.dumps([record])))
+
+
+@given(emoji=st.integers(0, 3), units=st.sampled_from([1, 2]))
+def test_doccano_offsets_may_count_an_emoji_once_or_twice(emoji, units):
+    shift = emoji * units + 1
+    spans = [(0, 4, "opinion-NEG"), (5, 13, "aspect"), (15, 21, "POS")]
+    entities = [
+        {"id": i, "label": label, "start_offset": start + shift, "end_offset": end + shift}
+        for i, (start, end, label) in enumerate(spans)
+    ]
+    relations = [{"from_id": 0, "to_id": 1, "type": "about"}, {"from_id": 1, "to_id": 2, "type": "about"}]
+    record = {"text": "😀" * emoji + " weak espresso, lovely", "entities": entities, "relations": relations}
+    assert terms(read_labels([record])[0]) == [("espresso", "weak", "negative"), ("espresso", "lovely", "positive")]
+
+
+def test_a_span_with_no_relation_is_a_label_of_its_own():
+    [example] = read_labels([{"text": "Tea? Awful", "label": [[0, 3, "ASPECT_NEU"], [5, 10, "OpinionNegative"]]}])
+    assert terms(example) == [("Tea", None, "neutral"), (None, "Awful", "negative")]
+
+
+def test_datasets_objects_nested_or_flat(expected):
+    assert read_labels(Dataset.from_list(expected)) == expected
+    flat = Dataset.from_list([dict(zip(HEADER, [*row[:3], n], strict=True)) for n, row in enumerate(ROWS[:2])])
+    flat = flat.cast_column("Sentiment", ClassLabel(names=["neg", "pos"]))
+    assert read_labels(flat) == expected[:1]
+    assert read_labels(Dataset.from_list(expected).to_pandas().iloc[1:]) == expected[1:]
+    with pytest.raises(AspectraError, match=r"Choose one of \['train'\]"):
+        read_labels(DatasetDict(train=flat))
+
+
+def test_reading_stops_at_a_wrong_label_and_counts_the_others(write):
+    path = write("labels.csv", [HEADER, [TEXT, "tea", "weak", "neg"], [TEXT, "cakes", "lovely", ""]])
+    with pytest.raises(AspectraError, match=r"row 2: .* first of 2 faults: `aspectra data check`"):
+        read_labels(path)

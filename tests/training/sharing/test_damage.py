@@ -1,0 +1,51 @@
+import json
+import shutil
+
+import pytest
+from transformers import AutoModel, pipeline
+
+import aspectra
+from aspectra import AspectraError
+from aspectra.registration import SENTIMENT_TASK, TRIPLET_TASK, architectures, task_of
+
+
+def edit_config(folder, edit):
+    config = json.loads((folder / "config.json").read_text())
+    edit(config)
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def edit_weights(folder, edit):
+    (folder / "model.safetensors").write_bytes(edit((folder / "model.safetensors").read_bytes()))
+
+
+DAMAGE = {
+    "cut": (edit_weights, lambda content: content[:-100], "damaged"),
+    "overwritten bytes": (edit_weights, lambda content: content[:-2000] + b"\1" * 64 + content[-1936:], "damaged"),
+    "newer": (edit_config, lambda config: config.update(format_version=99), "format version 99"),
+    "other sizes": (edit_config, lambda config: config["backbone_config"].update(vocab_size=500), "do not fit"),
+    "fewer layers": (
+        edit_config,
+        lambda config: config["backbone_config"].update(num_hidden_layers=0, encoder_layers=0),
+        "do not fit",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_checkpoint_is_an_error(trained, architecture, tmp_path, kind):
+    change, edit, message = DAMAGE[kind]
+    change(shutil.copytree(trained, tmp_path / "copy"), edit)
+    runner = aspectra.AspectClassifier if architecture == "gemn" else aspectra.TripletExtractor
+    for load in AutoModel.from_pretrained, runner.load:
+        with pytest.raises(AspectraError, match=message):
+            load(tmp_path / "copy")
+
+
+def test_the_other_task_and_the_other_classes_refuse_a_checkpoint(trained, architecture):
+    [other] = {TRIPLET_TASK, SENTIMENT_TASK} - {task_of(architecture)}
+    with pytest.raises(AspectraError, match="not a model that"):
+        pipeline(other, model=trained)
+    for name in architectures().keys() - {architecture}:
+        with pytest.raises(AspectraError, match=f"is a {architecture} model, not a {name} one"):
+            architectures()[name].from_pretrained(trained)
