@@ -68,7 +68,7 @@ def public_name(model: str | Path) -> str | None:
 
 def run_identity(pool: Pool, record: RunRecord) -> dict[str, Any]:
     """What must be the same for a resumed run to end as an unbroken one."""
-    return {**record.settings, "the labels": hashlib.sha256(json.dumps([pool.train, pool.dev]).encode()).hexdigest()}
+    return {**record.settings, "the labels": hashlib.sha256(ascii([pool.train, pool.dev]).encode()).hexdigest()}
 
 
 def save_run_settings(checkpoint: Path, identity: Mapping[str, Any]) -> None:

@@ -254,9 +254,10 @@ class AspectraTrainer(Trainer):
 
     def _save(self, output_dir: str, state_dict: Any = None) -> None:
         """A checkpoint's model and tokenizer, without the pickled arguments that the stock method adds."""
-        self.model.save_pretrained(output_dir, state_dict=state_dict)
-        self.processing_class.save_pretrained(output_dir)
-        save_run_settings(Path(output_dir), self._identity)
+        if self.args.should_save:
+            self.model.save_pretrained(output_dir, state_dict=state_dict)
+            self.processing_class.save_pretrained(output_dir)
+            save_run_settings(Path(output_dir), self._identity)
 
     def _save_rng_state(self, output_dir: str) -> None:
         super()._save_rng_state(output_dir)

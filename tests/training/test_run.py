@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer, TrainerCallback, pipeline
+from transformers import AutoTokenizer, TrainerCallback, pipeline
 
 from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
 from aspectra.training.arguments import AspectraTrainingArguments, parse_arguments
+from aspectra.training.recipes import Recipe
 from aspectra.training.run import run_training
 from aspectra.training.trainer import AspectraTrainer
 
@@ -114,11 +115,14 @@ def test_flags_override_the_recipe(tmp_path):
     assert (run.dataset, args.learning_rate, settings) == (["c"], 3e-5, {"key_size": 32, "pair_features": False})
 
 
-@pytest.mark.parametrize("recipe", sorted((ROOT / "recipes").glob("**/*.yaml")), ids=lambda path: path.name)
+RECIPES = [path for path in sorted((ROOT / "recipes").glob("**/*.yaml")) if path.parent.name != "accelerate"]
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.name)
 def test_each_recipe_parses(recipe):
-    run, args, _ = parse_arguments([str(recipe)])
-    assert run.dataset
-    assert args.output_dir.startswith("runs/")
+    for _, flags in Recipe.read([str(recipe), "--use_cpu"]).runs(Path("runs")):
+        run, _, _ = parse_arguments(flags)
+        assert run.dataset or run.dev_dataset or run.train_file
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlparse(self.path).path).removeprefix("/api/models")
         repo, rest = re.fullmatch(r"/([^/]*/?[^/]*)(.*)", path).groups()
-        files = self.server.repos.get(repo, {})
+        if (files := self.server.repos.get(repo)) is None:
+            return self.answer({}, 404, X_Error_Code="RepoNotFound")
         oids = {name: hashlib.sha1(content).hexdigest() for name, content in files.items()}
         commit = hashlib.sha1(str(oids).encode()).hexdigest()
         if re.fullmatch(r"/tree/\w+", rest):
