@@ -33,7 +33,7 @@ def pretrain_retriever(retriever: Retriever, keys: Tensor, labels: Tensor) -> No
     optimizer = torch.optim.Adam(retriever.relevance.parameters(), _LEARNING_RATE)
     for _ in range(_EPOCHS):
         same, different = draw_partners(labels)
-        for batch in torch.randperm(len(keys)).split(_BATCH):
+        for batch in torch.randperm(len(keys), device=keys.device).split(_BATCH):
             queries = retriever.query(keys[batch])
             ranking_loss((queries * keys[same[batch]]).sum(1), (queries * keys[different[batch]]).sum(1)).backward()
             optimizer.step()
