@@ -29,8 +29,8 @@ def parse(sentences: Iterable[Sequence[str]]) -> Iterator[Heads]:
     from spacy.tokens import Doc
 
     nlp = _load(_parser_name())
-    # The parser knows "was" and "not", but not our one word "was not".
-    split = ([word.split() or ["_"] for word in words] for words in sentences)
+    # The parser knows "was" and "not", but not our one word "was not". Half a surrogate pair would stop it.
+    split = ([word.encode(errors="replace").decode().split() or ["_"] for word in words] for words in sentences)
     docs = ((Doc(nlp.vocab, words=list(chain.from_iterable(words))), words) for words in split)
     for doc, words in nlp.pipe(docs, as_tuples=True):
         word_of = [i for i, parts in enumerate(words) for _ in parts]
