@@ -1,15 +1,13 @@
 import os
-from pathlib import Path
 
 import pytest
 
 from aspectra import TripletExtractor
 from aspectra.data_scripts import load_corpus
+from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.evaluation.scores import score_triplets
-from aspectra.text.words import content_key
 from aspectra.training import pooling
-from aspectra.training.arguments import RunArguments, parse_arguments
-from aspectra.training.augmentation import add_owners
+from aspectra.training.arguments import RunArguments
 from aspectra.training.opinion_free import opinion_free
 
 needs_corpora = pytest.mark.skipif("ASPECTRA_DATA_DIR" not in os.environ, reason="ASPECTRA_DATA_DIR is not set")
@@ -38,22 +36,38 @@ def test_unlabelled_sentences_that_praise_something_are_not_taken_as_opinion_fre
     assert opinion_free([*candidates, toy_examples[0]], toy_examples) == candidates[:2]
 
 
-def test_an_added_owner_stays_outside_the_terms(labelled):
-    example = labelled("Great, the food is.", ("food", "Great", "positive"))
-    inside = labelled("I love the wine here", ("wine", "love the wine", "positive"))
-    changed, same = add_owners([example, inside], rate=1, seed=0)
-    assert changed["text"] in ("Great, the food's food is.", "Great, the wine's food is.")
-    assert changed["triplets"] == [{**example["triplets"][0], "aspect_start": 18, "aspect_end": 22}]
-    assert same == inside
+def test_mapped_soft_and_made_sentences_are_kept_out_of_dev_and_test_too(monkeypatch, labelled, tmp_path):
+    good = labelled("The tea is good.", ("tea", "good", "positive"))
+    corpora = {
+        "a": {"train": [good], "validation": unlabelled("Dev of it."), "test": unlabelled("The tea is not good")},
+        "mapped": {"train": unlabelled("Kept. Dev of it. Test of other. A probe."), "validation": unlabelled("Own.")},
+        "other": {"validation": unlabelled("Dev of other."), "test": unlabelled("Test of other.")},
+    }
+    monkeypatch.setattr(pooling, "load_corpus", corpora.__getitem__)
+    (tmp_path / "probes.txt").write_text("a probe\n")
+    write_json_lines(tmp_path / "soft.jsonl", unlabelled("Own.", "Dev of other.", "Soft."))
+    run = RunArguments(
+        dataset=["a"],
+        mapped_dataset=["mapped"],
+        held_out_dataset=["other"],
+        held_out_file=[tmp_path / "probes.txt"],
+        soft_label_file=[tmp_path / "soft.jsonl"],
+        negations_and_contrasts=60,
+    )
+    texts = {example["text"] for example in pooling.pool_examples(run, seed=0).train}
+    negations = {"The tea is never good.", "The tea is not very good.", "The tea isn't good."}
+    assert texts == {"The tea is good.", "Kept.", "Soft.", *negations}
 
 
-@needs_corpora
-def test_the_bundled_recipe_trains_on_no_test_sentence():
-    run, args, _ = parse_arguments([str(Path(__file__).parents[2] / "recipes/bundled-triplets/3-final.yaml")])
-    run.possessive_rate = 0
-    train, dev, *_ = pooling.pool_examples(run, args.seed)
-    tests = [example for name in run.dataset for example in load_corpus(name)["test"]]
-    assert not {content_key(e["text"]) for e in train} & {content_key(e["text"]) for e in tests + dev}
+def test_a_corpus_without_a_dev_set_gives_the_same_tenth_alone_and_pooled(monkeypatch):
+    corpora = {
+        "a": {"train": unlabelled(*(f"Text {n}" for n in range(30)))},
+        "b": {"train": unlabelled("Other"), "validation": unlabelled("Dev")},
+    }
+    monkeypatch.setattr(pooling, "load_corpus", corpora.__getitem__)
+    alone, pooled = (pooling.pool_examples(RunArguments(dataset=names), seed=0) for names in (["a"], ["a", "b"]))
+    assert (len(alone.dev), len(alone.train)) == (3, 27)
+    assert pooled.dev == unlabelled("Dev") + alone.dev
 
 
 @needs_corpora
