@@ -1,6 +1,6 @@
 """A triplet model's accuracy in and out of its domains, through the pipeline.
 
-python -m benchmarks.accuracy [--model DIR] [--split validation] [--curve]
+python benchmarks/accuracy.py [--model DIR] [--split validation] [--curve]
 """
 
 import argparse

@@ -20,13 +20,14 @@ BASELINE_SENTENCES = 1000  # Its speed on a larger input is taken from the first
 
 
 @torch.inference_mode()
-def baseline_speed(sentences: list[str]) -> float:
+def baseline_speed(sentences: list[str], device: str = "cpu") -> float:
     """Sentences a second: PyTorch, float32, length-sorted batches of 32. Tokenising is not timed."""
-    tokenizer, model = AutoTokenizer.from_pretrained(BASELINE), AutoModel.from_pretrained(BASELINE)
+    tokenizer, model = AutoTokenizer.from_pretrained(BASELINE), AutoModel.from_pretrained(BASELINE).to(device)
     rows = sorted(tokenizer(sentences, truncation=True)["input_ids"], key=len)
     batches = [tokenizer.pad({"input_ids": rows[i : i + 32]}, return_tensors="pt") for i in range(0, len(rows), 32)]
+    batches = [batch.to(device) for batch in batches]
     model(**batches[0])
-    return len(rows) / seconds(lambda: [model(**batch).last_hidden_state.shape for batch in batches])
+    return len(rows) / seconds(lambda: [model(**batch).last_hidden_state[0, 0, 0].item() for batch in batches])
 
 
 def throughput(extract: Pipeline, flags: list[str], sentences: list[str], sizes: list[int]) -> None:
@@ -34,13 +35,13 @@ def throughput(extract: Pipeline, flags: list[str], sentences: list[str], sizes:
     print("|---:" * 7 + "|")
     for size in sizes:
         texts = sentences[:size]
-        before = baseline_speed(texts[:BASELINE_SENTENCES])
+        before = baseline_speed(texts[:BASELINE_SENTENCES], extract.device.type)
         piped = len(texts) / seconds(extract, texts)
         with tempfile.TemporaryDirectory() as folder:
             reviews = Path(folder, "reviews.jsonl")
             reviews.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
             run = command("extract", reviews, "-o", Path(folder, "triplets.jsonl"), *flags)
-        base = (before + baseline_speed(texts[:BASELINE_SENTENCES])) / 2
+        base = (before + baseline_speed(texts[:BASELINE_SENTENCES], extract.device.type)) / 2
         called = len(texts) / run.seconds
         cells = f"{base:.1f} | {piped:.0f} | {piped / base:.1f} | {called:.0f} | {called / base:.1f}"
         print(f"| {len(texts):,} | {cells} | {run.megabytes:.0f} |", flush=True)
@@ -67,6 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--model", help="default: the bundled model")
     parser.add_argument("--backend", default="auto")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--corpora", nargs="+", help="default: the unlabelled Amazon and Yelp reviews")
     parser.add_argument("--sizes", nargs="+", type=int, default=[10, 1000, 100_000])
     parts = ["throughput", "latency", "long-text"]
@@ -74,8 +76,8 @@ def main() -> None:
     args = parser.parse_args()
 
     sentences = sample_sentences(args.corpora)
-    extract = pipeline(TRIPLET_TASK, model=args.model, backend=args.backend, device="cpu")
-    flags = ["--model", args.model or "default", "--backend", args.backend, "--device", "cpu"]
+    extract = pipeline(TRIPLET_TASK, model=args.model, backend=args.backend, device=args.device)
+    flags = ["--model", args.model or "default", "--backend", args.backend, "--device", args.device]
     extract("A first call, which is not timed.")
     words = statistics.mean(len(sentence.split()) for sentence in sentences)
     print(f"{hardware()}. Back end: {extract.extractor.backend.name}. {words:.1f} words a sentence.")

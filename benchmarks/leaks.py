@@ -1,11 +1,13 @@
 """Looks for dev and test sentences in everything that recipes train on. It exits with 1 if it finds one.
 
-python -m benchmarks.leaks RECIPE.yaml... [--store CHECKPOINT]
+python benchmarks/leaks.py RECIPE.yaml... [--store CHECKPOINT]
 """
 
 import argparse
 import sys
 from pathlib import Path
+
+from accuracy import GROUPS, PROBES
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.catalog import CORPORA
@@ -14,7 +16,6 @@ from aspectra.inference.checkpoint import Checkpoint
 from aspectra.training.arguments import parse_arguments
 from aspectra.training.pooling import pool_examples
 from aspectra.training.recipes import Recipe
-from benchmarks.accuracy import GROUPS, PROBES
 
 
 def held_out() -> dict[str, set[str]]:

@@ -1,6 +1,6 @@
 """What retrieval could add to trained RLI models, and what it does add, on a dev set.
 
-python -m benchmarks.retrieval CORPUS CHECKPOINT...
+python benchmarks/retrieval.py CORPUS CHECKPOINT...
 """
 
 import sys

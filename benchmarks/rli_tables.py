@@ -1,6 +1,6 @@
 """Reruns a table of the RLI paper, and prints it beside the paper's figures. Finished runs are not repeated.
 
-python -m benchmarks.rli_tables {bert,bert-v1,roberta,ablations} [--jobs N] [TRAINING FLAGS]
+python benchmarks/rli_tables.py {bert,bert-v1,roberta,ablations} [--jobs N] [TRAINING FLAGS]
 """
 
 import argparse
