@@ -24,6 +24,7 @@ def checked_label(text: str, triplet: Any) -> Label:
 
 def _span(text: str, triplet: Mapping[str, Any], role: str) -> Span | None:
     term, start, end = (triplet.get(key) for key in (role, f"{role}_start", f"{role}_end"))
+    start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (start, end))  # As pandas writes.
     has_offsets = (start, end) != (None, None)
     if term is None and not has_offsets:
         return None

@@ -74,10 +74,10 @@ class LabelScan:
             if triplets:
                 raise AspectraError("the text is empty")
             return
-        if text not in self._by_text:
-            self._by_text[text] = self._new(text, place)
+        if (key := " ".join(text.split())) not in self._by_text:
+            self._by_text[key] = self._new(text, place)
         self._last_text = text
-        self._add(self._by_text[text], place, triplets)
+        self._add(self._by_text[key], place, triplets)
 
     def _new(self, text: str, place: str) -> int:
         self.examples.append(Example(text=text, triplets=[]))

@@ -37,7 +37,7 @@ def file_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
         return iter(())
     if start.startswith("<") and (source.suffix == ".xml" or "<sentence" in start):
         return _sentences(start)
-    if re.match(r"\[\s*[{\]]", start) and named != "jsonl":
+    if re.match(r"\[\s*[{\]]", start):
         return _json_list("".join(lines))
     if re.match(r'\{\s*"', start) or named in ("json", "jsonl"):
         return _lines(lines, _json_line)

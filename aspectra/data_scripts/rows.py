@@ -23,6 +23,8 @@ _NAMES = {
 @lru_cache
 def label_columns(*names: str) -> dict[str, str]:
     """The table's name for `text`, and for `triplets` or a triplet's keys, whatever its case and spacing."""
+    if "text" in names and "triplets" in names:
+        return {"text": "text", "triplets": "triplets"}
     plain = {name: re.sub(r"[\s_-]+", " ", str(name)).strip().casefold() for name in names}
     found = {key: [name for name in plain if re.fullmatch(pattern, plain[name])] for key, pattern in _NAMES.items()}
     found["text"] = [name for name in plain if is_text_name(name)]

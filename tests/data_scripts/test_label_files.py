@@ -18,7 +18,7 @@ def path(tmp_path):
 
 
 def test_offsets_are_filled_in_and_other_keys_ignored(path):
-    path.write_bytes(f'\ufeff{line(opinion="bad", score=0.9)}\r\n\r\n{{"text": "", "triplets": [], "id": 7}}'.encode())
+    path.write_bytes(f'\ufeff{line(opinion="bad", score=0.9)}\r\n\r\n{{"text": "", "triplets": [], "Text": 7}}'.encode())
     label = {"aspect": "rice", "opinion": "bad", "sentiment": "negative"}
     offsets = {"aspect_start": 24, "aspect_end": 28, "opinion_start": 33, "opinion_end": 36}
     assert read_labels(path) == [{"text": TEXT, "triplets": [label | offsets]}, {"text": "", "triplets": []}]
@@ -29,7 +29,7 @@ def test_offsets_are_filled_in_and_other_keys_ignored(path):
     [
         (line("屏幕很清楚但是电池不耐用", aspect="电池"), (7, 9)),
         (line("😀 C++ (v2) is slow", aspect="C++ (v2)"), (2, 10)),
-        (line(aspect="was", aspect_start=29, aspect_end=32), (29, 32)),
+        (line(aspect="was", aspect_start=29, aspect_end=32.0), (29, 32)),
         (line(aspect=None, opinion="bad"), (None, None)),
     ],
 )

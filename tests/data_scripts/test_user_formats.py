@@ -15,7 +15,7 @@ from aspectra.tables.writers import writer_for
 
 TEXT, PLAIN = "Café au lait was weak , cakes were lovely", "We came on Monday"
 HEADER = ["Text", "ASPECT", "opinion", "Sentiment"]
-ROWS = [[TEXT, "Café au lait", "weak", "NEG"], [TEXT, "cakes ", "lovely", "Positive"], [PLAIN, "", "", ""]]
+ROWS = [[TEXT, "Café au lait", "weak", "NEG"], [f"{TEXT} ", "cakes ", "lovely", "Positive"], [PLAIN, "", "", ""]]
 
 
 @pytest.fixture
