@@ -1,6 +1,7 @@
 """One `Trainer` for all the models."""
 
 import logging
+import random
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -20,6 +21,7 @@ from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.arguments import AspectraTrainingArguments
+from aspectra.training.careful_rounding import is_rounded, round_layers
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.lora import lora_adapters, lora_targets
 from aspectra.training.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
@@ -30,6 +32,8 @@ from aspectra.training.seeds import save_results
 from aspectra.training.tasks import task_class
 
 logger = logging.getLogger(__name__)
+
+_ROUNDING_ROWS = 512
 
 
 class AspectraTrainer(Trainer):
@@ -111,11 +115,14 @@ class AspectraTrainer(Trainer):
         if self.model.name_or_path and self.before is None:
             self.before = self.score(self.pool.dev)
         self.model.source_folder = None
+        was_rounded = self.model.exportable and is_rounded(self.model)
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
             output = super().train(resume, **kwargs)
         if args.lora:
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
+        if was_rounded and not args.quantization_aware:
+            self._round()
         self.results = {"seconds": output.metrics["train_runtime"]}
         return output
 
@@ -179,6 +186,15 @@ class AspectraTrainer(Trainer):
             group["params"] = [parameter for parameter in group["params"] if parameter in backbone]
             optimizer.add_param_group({**group, "params": heads, "lr": self.args.head_learning_rate})
         return optimizer
+
+    def _round(self) -> None:
+        """Put the weights back on int8's grid, so that the graph is the model that was scored."""
+        with seeded_random(self.args.seed):
+            rows = random.sample(self.task.rows, min(len(self.task.rows), _ROUNDING_ROWS))
+            rows.sort(key=lambda row: count_tokens(row.words))
+            round_layers(self.model, [self.task.collate(rows[i : i + 16]) for i in range(0, len(rows), 16)])
+        for callback in self.task.callbacks:  # RLI's store follows the weights.
+            callback.on_epoch_end(self.args, self.state, self.control, model=self.model)
 
     def _may_replace(self, folder: Path) -> bool:
         return self._overwrite or folder.resolve() in self._own_folders
