@@ -6,6 +6,8 @@ head_dropout: 0.7
 dataset: semeval/14lap
 per_device_train_batch_size: 32
 weight_decay: 0
+eval_strategy: "no"
+do_predict: true
 save_strategy: "no"
 load_best_model_at_end: false
 output_dir: runs/gemn-lstm-14lap
