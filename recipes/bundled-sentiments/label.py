@@ -1,6 +1,5 @@
 """Writes the teacher's sentiments for known aspects in unlabelled sentences: python label.py TEACHER OUTPUT.jsonl"""
 
-import random
 import sys
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.inference import AspectClassifier
 from aspectra.tables import atomic_output
 from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
-from aspectra.training.pseudo_labels import unlabelled_sentences
+from aspectra.training.pseudo_labels import sample_sentences
 
 MEMD = [f"memd-absa/{name}" for name in ("restaurant", "laptop", "hotel")]
 DMASTE = [f"dmaste/{name}" for name in ("electronics", "beauty", "fashion", "home")]
@@ -17,14 +16,14 @@ LABELLED = ["semeval/14res", "semeval/14lap", "mams/atsa", *MEMD, *DMASTE]
 # All the sentences of the first corpora are taken, and a sample of the others'.
 WHOLE = ["unlabeled-yelp/restaurant", "unlabeled-yelp/hotel", "unlabeled-amazon/electronics", *MEMD, *DMASTE]
 SAMPLED = [f"unlabeled-amazon/{name}" for name in ("book", "fashion", "grocery", "home", "pet", "toy")]
-SAMPLE, MAX_CHARACTERS = 50_000, 250
+SAMPLE, MAX_WORDS = 50_000, 45
 
 teacher, output = sys.argv[1:]
 with atomic_output(Path(output)) as path:
     lexicon = aspect_lexicon(example for name in LABELLED for example in load_corpus(name)["train"].to_list())
-    sentences = unlabelled_sentences(WHOLE) + random.Random(0).sample(unlabelled_sentences(SAMPLED), SAMPLE)
-    short = (text for text in dict.fromkeys(sentences) if len(text) <= MAX_CHARACTERS)
-    items = [{"text": text, "aspects": found} for text in short if (found := known_aspects(text, lexicon))]
+    sentences = sample_sentences(WHOLE, sys.maxsize, MAX_WORDS, 0) + sample_sentences(SAMPLED, SAMPLE, MAX_WORDS, 0)
+    distinct = dict.fromkeys(sentences)
+    items = [{"text": text, "aspects": found} for text in distinct if (found := known_aspects(text, lexicon))]
     results = AspectClassifier.load(teacher).classify(items)
     write_json_lines(
         path,
