@@ -53,3 +53,4 @@ class Example(TypedDict):
 
     text: str
     triplets: list[Label]
+    made_up: NotRequired[bool]  # Set by augmentation, so that the text stays out of a store.

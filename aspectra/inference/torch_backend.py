@@ -18,6 +18,9 @@ class TorchBackend:
 
     def __init__(self, model: PreTrainedModel) -> None:
         self.model = model
+        if model.device.type == "cuda":
+            # cuDNN's attention makes a plan for each new shape, and nearly every batch has one.
+            torch.backends.cuda.enable_cudnn_sdp(False)
         self.token_budget = 768 if model.device.type == "cpu" else 16384
 
     @classmethod

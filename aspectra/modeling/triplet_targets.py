@@ -27,7 +27,7 @@ class TrainingRow:
     closing: int  # How many words at the end are punctuation.
     heads: Heads = ()
     probabilities: tuple[tuple[float, ...], ...] = ()  # Of each target's sentiments: 0 or 1 unless the label is soft.
-    soft: bool = False
+    gold: bool = False  # Neither model-labelled nor made up.
 
 
 def training_rows(
@@ -49,7 +49,7 @@ def training_rows(
                     causes.pop(i, None)
                 elif target is not None and i in causes:
                     causes[i] = target
-            rows.append(_row(text, window, targets))
+            rows.append(_row(text, window, targets, example.get("made_up", False)))
         unreachable.update(causes.values())
     return rows, unreachable
 
@@ -73,7 +73,7 @@ def _target(label: Label, window: Window, max_width: int) -> Target | str | None
     return (*spans[0], *spans[1], SENTIMENTS.index(label["sentiment"]))
 
 
-def _row(text: str, window: Window, targets: dict[Target, Label]) -> TrainingRow:
+def _row(text: str, window: Window, targets: dict[Target, Label], made_up: bool) -> TrainingRow:
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
     content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]
     last = max([0, *content, *(max(target[:4]) for target in targets)])
@@ -81,8 +81,8 @@ def _row(text: str, window: Window, targets: dict[Target, Label]) -> TrainingRow
     labels = targets.values()
     terms = tuple((str(label["aspect"]), str(label["opinion"])) for label in labels)
     probabilities = tuple(tuple(label.get("probabilities") or _CERTAIN[label["sentiment"]]) for label in labels)
-    soft = any("probabilities" in label for label in labels)
-    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, soft)
+    gold = not made_up and not any("probabilities" in label for label in labels)
+    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, gold)
 
 
 def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:

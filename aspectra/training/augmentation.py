@@ -42,7 +42,7 @@ def mix_case(examples: Sequence[Example], rate: float, seed: int) -> list[Exampl
         if draw.random() < rate and example["text"].isascii():  # Other letters can change their length.
             recase = draw.choice((str.lower, str.lower, str.upper, string.capwords))
             if len(text := recase(example["text"])) == len(example["text"]):
-                example = _with_text(text, example["triplets"])
+                example = {**example, **_with_text(text, example["triplets"])}
         changed.append(example)
     return changed
 
@@ -56,7 +56,8 @@ def negations_and_contrasts(examples: Sequence[Example], count: int, seed: int) 
     short = [example for example in simple + negated[: len(negatable) // 2] if len(example["text"]) <= _SHORT]
     sides = [[example for example in short if example["triplets"][0]["sentiment"] == side] for side in _OPPOSITE]
     pairs = (draw.sample([draw.choice(side) for side in sides], 2) for _ in range(count // 2 if all(sides) else 0))
-    return negated + [_contrast(first, second, draw.choice(_CONTRASTS)) for first, second in pairs]
+    made = negated + [_contrast(first, second, draw.choice(_CONTRASTS)) for first, second in pairs]
+    return [{**example, "made_up": True} for example in made]
 
 
 def _is_negatable(example: Example) -> bool:
@@ -114,7 +115,7 @@ def _insert(example: Example, place: int, words: str) -> Example:
     labels: list[Any] = [dict(label) for label in example["triplets"]]
     for label in labels:
         label.update({name: label[name] + len(words) for name in _OFFSETS if _moves(name, label[name], place)})
-    return {"text": example["text"][:place] + words + example["text"][place:], "triplets": labels}
+    return {**example, "text": example["text"][:place] + words + example["text"][place:], "triplets": labels}
 
 
 def _moves(name: str, offset: int | None, place: int) -> bool:

@@ -39,9 +39,12 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
     train, dev = split("train", run.dataset), split("validation", run.dev_dataset or run.dataset)
     for name in run.dev_dataset or run.dataset or ():
         if "validation" not in load(name) and not run.dev_file:
-            dev += _hold_out(split("train", [name]), seed)[1]
+            tenth = _hold_out(split("train", [name]), seed)[1]
+            taken = set(_texts(tenth))
+            train, dev = [example for example in train if example["text"] not in taken], dev + tenth
     own = read_labels(run.train_file) if run.train_file else []
-    mapped, soft = list(to_convention(split("train", run.mapped_dataset))), soft_examples(run, seed)
+    unmapped = split("train", run.mapped_dataset)
+    mapped, soft = list(to_convention(unmapped)), soft_examples(run, seed)
     if not (train or own or mapped or soft):
         raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")
     if run.dev_file:
@@ -49,6 +52,8 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
     others = run.mapped_dataset, run.held_out_dataset
     test = _texts(split("test", run.dataset, run.dev_dataset, run.test_dataset, run.opinion_free_dataset, *others))
     notes = []
+    if outside := sum(len(e["triplets"]) for e in unmapped) - sum(len(e["triplets"]) for e in mapped):
+        notes.append(f"Left out {outside:,} mapped labels with an implicit term, a pronoun, or terms in two sentences.")
     all_dev, dev = len(dev), remove_overlap(dev, test)
     if len(dev) < all_dev:
         notes.append(f"Left out {all_dev - len(dev):,} dev texts that share a sentence with the test sets.")
@@ -68,17 +73,18 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
     clean, mapped, soft = map(unseen, (train, mapped, soft))
     if left_out := before - len(clean) - len(mapped) - len(soft):
         notes.append(f"Left out {left_out:,} texts that share a sentence with the dev or test sets.")
-    gold = clean * run.dataset_repeats + _distinct(mapped)
+    rest = _distinct(mapped)
     if run.opinion_free_dataset:
         candidates = remove_overlap(unseen(split("train", run.opinion_free_dataset)), _texts(train))
         free = _distinct(opinion_free(candidates, clean))
         notes.append(f"Added {len(free):,} opinion-free sentences.")
-        gold += free
+        rest += free
     if run.negations_and_contrasts:
-        gold += unseen(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed))
+        rest += unseen(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed))
     if soft:
         notes.append(f"{len(soft):,} of the texts are model-labelled.")
-    train = mix_case(add_owners(gold + soft, run.possessive_rate, seed), run.casing_rate, seed)
+    owned = add_owners(clean + rest + soft, run.possessive_rate, seed)  # Before repeating: copies share a sentence.
+    train = mix_case(owned[: len(clean)] * run.dataset_repeats + owned[len(clean) :], run.casing_rate, seed)
 
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
     pretraining = unseen(pretraining + pretraining_examples(run, seed))

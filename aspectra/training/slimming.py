@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from copy import deepcopy
 
 import torch
 from torch import Tensor, nn
@@ -37,6 +38,7 @@ def slim(
 def _activations(backbone: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, texts: Sequence[str]) -> list[Tensor]:
     """[tokens, neurons] of each layer, on a sample of the texts."""
     sample = random.Random(0).sample(list(texts), min(len(texts), _SAMPLE))
+    tokenizer = deepcopy(tokenizer)  # It remembers the truncation, and would be saved with it.
     batch = tokenizer(sample, padding=True, truncation=True, max_length=32, return_tensors="pt").to(backbone.device)
     found: list[Tensor] = []
     hooks = [

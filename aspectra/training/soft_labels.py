@@ -56,7 +56,9 @@ def harden(example: Example) -> Example:
 def read_soft_labels(path: str | Path) -> list[Example]:
     """A file that `aspectra label --soft` wrote, or a folder of such files."""
     if Path(path).is_dir():
-        return [example for file in sorted(Path(path).glob("*.jsonl")) for example in read_soft_labels(file)]
+        if not (files := sorted(Path(path).glob("*.jsonl"))):
+            raise AspectraError(f"{path} holds no .jsonl file of soft labels.")
+        return [example for file in files for example in read_soft_labels(file)]
     try:
         examples = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
         if all(len(x["probabilities"]) == len(SENTIMENTS) for example in examples for x in example["triplets"]):

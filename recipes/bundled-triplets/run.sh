@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
 # Makes the bundled model in runs/bundled-triplets. Run it from the repository's root. Finished steps are skipped.
+# Flags, such as --bf16 true, go to both training runs.
 set -euo pipefail
 recipes=recipes/bundled-triplets
-teacher=runs/bundled-triplets-teacher
 
-[ -f $teacher/model.onnx ] || aspectra train $recipes/1-teacher.yaml
-[ -f $teacher/labels.jsonl ] || aspectra label \
-  unlabeled-yelp/{restaurant,hotel} unlabeled-amazon/{book,electronics,fashion,grocery,home,pet,toy} \
-  memd-absa/{restaurant,laptop,hotel} \
-  --model $teacher --sentences 45000 --keep-empty 0.25 --threshold 0.25 -o $teacher/labels.jsonl
-[ -f runs/bundled-triplets-student/model.safetensors ] || aspectra train $recipes/2-student.yaml
-aspectra train $recipes/3-final.yaml
+aspectra train $recipes/teacher.yaml "$@"
+bash $recipes/label.sh
+[ -f runs/bundled-triplets/results.json ] || aspectra distill $recipes/student.yaml "$@"
+aspectra calibrate runs/bundled-triplets --dataset=aste-v2/{14res,14lap,15res,16res}
+python benchmarks/leaks.py $recipes/{teacher,student}.yaml --store runs/bundled-triplets

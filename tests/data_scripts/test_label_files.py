@@ -18,7 +18,9 @@ def path(tmp_path):
 
 
 def test_offsets_are_filled_in_and_other_keys_ignored(path):
-    path.write_bytes(f'\ufeff{line(opinion="bad", score=0.9)}\r\n\r\n{{"text": "", "triplets": [], "Text": 7}}'.encode())
+    path.write_bytes(
+        f'\ufeff{line(opinion="bad", score=0.9)}\r\n\r\n{{"text": "", "triplets": [], "Text": 7}}'.encode()
+    )
     label = {"aspect": "rice", "opinion": "bad", "sentiment": "negative"}
     offsets = {"aspect_start": 24, "aspect_end": 28, "opinion_start": 33, "opinion_end": 36}
     assert read_labels(path) == [{"text": TEXT, "triplets": [label | offsets]}, {"text": "", "triplets": []}]

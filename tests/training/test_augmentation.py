@@ -32,8 +32,8 @@ def test_a_contrast_keeps_each_clause_its_own_triplet(labelled):
     good = labelled("Great tea!", ("tea", "Great", "positive"))
     bad = labelled("Rude staff.", ("staff", "Rude", "negative"))
     made = negations_and_contrasts([good, bad], 80, seed=0)
-    assert labelled("Great tea but Rude staff.", *terms(good), *terms(bad)) in made
-    assert labelled("Rude staff, but Great tea!", *terms(bad), *terms(good)) in made
+    assert labelled("Great tea but Rude staff.", *terms(good), *terms(bad)) | {"made_up": True} in made
+    assert labelled("Rude staff, but Great tea!", *terms(bad), *terms(good)) | {"made_up": True} in made
 
 
 @given(seed=st.integers(0, 1000))

@@ -35,13 +35,13 @@ class StoreRefresh(TrainerCallback):
 
 
 class RliTask(TripletTask):
-    """The store holds the gold rows. Soft ones are learned from, but never retrieved."""
+    """The store holds the gold rows. The others are learned from, but never retrieved."""
 
     learns_soft_labels = True
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        gold = (row for row in self.rows if not row.soft) if self.model.config.num_neighbors else ()
+        gold = (row for row in self.rows if row.gold) if self.model.config.num_neighbors else ()
         self._stored = _by_length(dict.fromkeys(gold))
         self.store_refresh = StoreRefresh(self._batches(self._stored))
         self.callbacks.append(self.store_refresh)
