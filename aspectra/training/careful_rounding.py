@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from aspectra.modeling.int8 import large_matrices, quantize
 
@@ -27,7 +28,7 @@ def is_rounded(model: nn.Module) -> bool:
 
 
 @torch.no_grad()
-def round_layers(model: nn.Module, batches: Iterable[Mapping[str, Tensor]]) -> None:
+def round_layers(model: PreTrainedModel, batches: Iterable[Mapping[str, Tensor]]) -> None:
     """Put the linear layers' weights on the grid, so that their outputs on `batches` change least."""
     moments: dict[nn.Module, Tensor] = {}
 

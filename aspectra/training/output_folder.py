@@ -20,7 +20,7 @@ def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> st
     saved = [path for path in _checkpoints(folder) if _is_whole(path)]
     if str(resume).lower() in (LAST, "true"):
         return str(saved[-1]) if saved else None
-    if resume and not _is_whole(Path(resume)):
+    if resume and not _is_whole(Path(str(resume))):
         raise AspectraError(
             f"{resume} is not a checkpoint to resume from. Name a whole one, such as checkpoint-120, or say '{LAST}'."
         )

@@ -115,7 +115,7 @@ class AspectraTrainer(Trainer):
         if self.model.name_or_path and self.before is None:
             self.before = self.score(self.pool.dev)
         self.model.source_folder = None
-        was_rounded = self.model.exportable and is_rounded(self.model)
+        was_rounded = is_rounded(self.model)
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
             output = super().train(resume, **kwargs)
