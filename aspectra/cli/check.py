@@ -38,9 +38,12 @@ def check(
 
     options = ReadOptions(None, encoding, separator, quotes, header_row, sheet)
     scans = {"train": scan_labels(file, options)} | ({"dev": scan_labels(dev_file, options)} if dev_file else {})
-    findings = _findings(list(scans.values()), model)
+    has_opinion = {bool(label["opinion"]) for example in scans["train"].examples for label in example["triplets"]}
+    findings = _findings(list(scans.values()), model, given_aspects=has_opinion == {False})
     counts = {name: count_labels(scan.examples) for name, scan in scans.items()}
     notes = [note for scan in scans.values() for note in scan.notes]
+    if has_opinion == {False}:
+        notes.append(f"{file}: no label has an opinion, so these can train only GEMN. Is that column named otherwise?")
     if as_json:
         listed = {kind: [finding._asdict() for finding in found] for kind, found in findings.items()}
         print(json.dumps({"counts": counts, "notes": notes, **listed}))
@@ -56,13 +59,12 @@ def check(
             write_json_lines(temporary, scans["train"].examples)
 
 
-def _findings(scans: list["LabelScan"], model: str) -> dict[str, list["Finding"]]:
+def _findings(scans: list["LabelScan"], model: str, given_aspects: bool) -> dict[str, list["Finding"]]:
     from aspectra.inference.checkpoint import Checkpoint
     from aspectra.registration import SENTIMENT_TASK
     from aspectra.training.reach import out_of_reach, shared_texts
 
-    has_opinion = {bool(label["opinion"]) for example in scans[0].examples for label in example["triplets"]}
-    checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and has_opinion == {False} else None)
+    checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and given_aspects else None)
     findings = {
         "wrong": [fault for scan in scans for fault in scan.faults],
         "out_of_reach": [finding for scan in scans for finding in out_of_reach(scan, checkpoint)],

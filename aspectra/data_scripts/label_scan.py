@@ -1,15 +1,16 @@
 """One pass over a user's labels: the examples, where each one is, and every fault."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from aspectra.data_scripts import annotation_tools
 from aspectra.data_scripts.checking import checked_label, require_keys
 from aspectra.data_scripts.label_sources import Entry
-from aspectra.data_scripts.rows import label_columns, listed_triplets, row_triplets
+from aspectra.data_scripts.rows import known_columns, label_columns, listed_triplets, row_triplets
 from aspectra.errors import AspectraError
+from aspectra.evaluation.matching import key_of
 from aspectra.schema import Example
 from aspectra.tables.cells import as_text
 
@@ -88,9 +89,11 @@ class LabelScan:
     def _add(self, index: int, place: str, triplets: list[Any]) -> None:
         example = self.examples[index]
         for triplet in triplets:
-            if isinstance(triplet, Mapping) and str(triplet.get("sentiment")).lower() == "conflict":
-                self.left_out["labels whose sentiment is 'conflict'"] += 1
-                continue
+            if isinstance(triplet, Mapping):
+                triplet = {**triplet, **{key: triplet[name] for key, name in known_columns(*triplet).items()}}
+                if str(triplet.get("sentiment")).lower() == "conflict":
+                    self.left_out["labels whose sentiment is 'conflict'"] += 1
+                    continue
             try:
                 label = checked_label(example["text"], triplet)
             except AspectraError as error:
@@ -101,4 +104,17 @@ class LabelScan:
 
     @property
     def notes(self) -> list[str]:
-        return [f"{self.source}: left out {count:,} {what}." for what, count in self.left_out.items()]
+        notes = [f"{self.source}: left out {count:,} {what}." for what, count in self.left_out.items()]
+        if found := list(self.contradictions()):
+            notes.append(f"{self.source}: {len(found):,} triplets contradict another, the first at {found[0].place}.")
+        return notes
+
+    def contradictions(self) -> Iterator[Finding]:
+        """The triplets that give an earlier one's two terms another sentiment. A model learns only one."""
+        for example, places in zip(self.examples, self.label_places, strict=True):
+            first: dict[Any, str] = {}
+            for label, place in zip(example["triplets"], places, strict=True):
+                pair = key_of(label).pair
+                if all(pair) and (earlier := first.setdefault(pair, label["sentiment"])) != label["sentiment"]:
+                    terms = f"({label['aspect']!r}, {label['opinion']!r})"
+                    yield Finding(self.source, place, f"{terms} is both {earlier} and {label['sentiment']}")

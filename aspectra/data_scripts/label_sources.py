@@ -52,7 +52,9 @@ def object_entries(rows: Any) -> Iterator[Entry]:
         choice = f" Choose one of {list(rows)}." if isinstance(rows, Mapping) else ""
         raise AspectraError(f"Expected a label file or labelled rows, not a {type(rows).__name__}.{choice}")
     classes = {name: kind.names for name, kind in getattr(rows, "features", {}).items() if hasattr(kind, "names")}
-    for number, row in enumerate(rows.to_dict("records") if hasattr(rows, "iloc") and hasattr(rows, "to_dict") else rows):
+    for number, row in enumerate(
+        rows.to_dict("records") if hasattr(rows, "iloc") and hasattr(rows, "to_dict") else rows
+    ):
         yield f"row {number}", partial(_with_class_names, row, classes)
 
 

@@ -13,19 +13,18 @@ from aspectra.tables.columns import is_text_name, listing
 _OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 _NAMES = {
     "triplets": "triplets",
-    "aspect": "(aspect|target)( term)?",
-    "opinion": "opinion( term)?",
-    "sentiment": "sentiment|polarity",
+    "aspect": "(aspect|target)( (term|word|phrase|span|text))?s?",
+    "opinion": "opinion( (term|word|phrase|span|text))?s?",
+    "sentiment": "sentiments?|polarity",
     **{name: name.replace("_", " ") for name in _OFFSETS},
 }
+_NUMBERED = re.compile(rf"({_NAMES['aspect']}|{_NAMES['opinion']}|{_NAMES['sentiment']}) ?\d+")
 
 
 @lru_cache
-def label_columns(*names: str) -> dict[str, str]:
-    """The table's name for `text`, and for `triplets` or a triplet's keys, whatever its case and spacing."""
-    if "text" in names and "triplets" in names:
-        return {"text": "text", "triplets": "triplets"}
-    plain = {name: re.sub(r"[\s_-]+", " ", str(name)).strip().casefold() for name in names}
+def known_columns(*names: str) -> dict[str, str]:
+    """The name that stands for `text`, `triplets` or each key of a triplet, whatever its case and spacing."""
+    plain = {name: re.sub(r"[\s_.-]+", " ", str(name)).strip().casefold() for name in names}
     found = {key: [name for name in plain if re.fullmatch(pattern, plain[name])] for key, pattern in _NAMES.items()}
     found["text"] = [name for name in plain if is_text_name(name)]
     columns = {}
@@ -35,10 +34,20 @@ def label_columns(*names: str) -> dict[str, str]:
             raise AspectraError(f"several columns could be the {key}: {listing(matches)}. Name just one {key!r}")
         if matches:
             columns[key] = matches[0]
+    if "triplets" not in columns and (numbered := [name for name in plain if _NUMBERED.fullmatch(plain[name])]):
+        raise AspectraError(f"a row holds several triplets, in {listing(numbered)}. Give each triplet a row of its own")
+    return columns
+
+
+def label_columns(*names: str) -> dict[str, str]:
+    """`known_columns` of a record, which must have a text and its labels."""
+    if "text" in names and "triplets" in names:
+        return {"text": "text", "triplets": "triplets"}
+    columns = known_columns(*names)
     if not (columns.keys() >= {"text", "triplets"} or columns.keys() >= {"text", "aspect", "sentiment"}):
         raise AspectraError(
             "expected text and triplets, or text, aspect, opinion and sentiment; "
-            f"found the keys {listing(list(map(str, plain)))}"
+            f"found the keys {listing(list(map(str, names)))}"
         )
     return columns
 

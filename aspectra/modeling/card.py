@@ -41,7 +41,7 @@ def model_card(config: Any, run: RunRecord | None = None) -> str:
         model_settings=settings_of(config),
         task=task_of(config.model_type),
         finds_triplets=task_of(config.model_type) == TRIPLET_TASK,
-        sources={name: CORPORA[name].source for name in run.corpora} if run else {},
+        sources={name: CORPORA[name].source for name in run.corpora if name in CORPORA} if run else {},
         run=run,
     )
 

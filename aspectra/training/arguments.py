@@ -26,7 +26,7 @@ _LORA_STEPS = 8  # Adapters start at zero, and take steps this many times as lar
 class RunArguments(DataArguments):
     """The model to start from, the labels, and what to save."""
 
-    architecture: str = flag("rli", "The kind of model to put on the backbone.")
+    architecture: str | None = flag(None, "rli, moaste or gemn. Default: that of --model, or else rli.")
     backbone: str | None = flag(None, "The pretrained encoder of a new model: a hub id or a folder.")
     model: str | None = flag(None, "A checkpoint to continue instead: a folder, a hub id, or 'default'.")
     keep_layers: int = flag(0, "Cut the encoder to this many layers before training. 0 keeps all.")
@@ -61,7 +61,9 @@ class AspectraTrainingArguments(TrainingArguments):
     save_strategy: str = flag("epoch", "When to save a checkpoint to resume from: epoch, steps or no.")
     logging_strategy: str = flag("epoch", "When to log the loss: epoch, steps or no.")
     save_total_limit: int | None = flag(1, "How many checkpoints to keep, beside the best one.")
-    load_best_model_at_end: bool = flag(True, "End with the epoch that was best on dev.")
+    load_best_model_at_end: bool = flag(
+        True, "End with the epoch that was best on dev, if epochs are scored and saved."
+    )
     metric_for_best_model: str = flag("main", "The dev score that chooses the epoch. Default: triplet_f1 or accuracy.")
     do_predict: bool = flag(False, "Score the test sets of the corpora at the end.")
     resume_from_checkpoint: str | None = field(
@@ -78,6 +80,8 @@ class AspectraTrainingArguments(TrainingArguments):
     def __post_init__(self) -> None:
         if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not torch.accelerator.is_available():
             self.use_cpu = True  # Or each process would make a run of its own, in the same folder.
+        if "no" in (self.eval_strategy, self.save_strategy):
+            self.load_best_model_at_end = False
         super().__post_init__()
         if self.hub_strategy != "end":
             raise AspectraError("Only the finished model is pushed: leave --hub_strategy out.")

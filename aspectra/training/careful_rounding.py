@@ -48,6 +48,13 @@ def round_layers(model: PreTrainedModel, batches: Iterable[Mapping[str, Tensor]]
         layer.weight.copy_(compensated(layer.weight.cpu(), moment.cpu()))
 
 
+@torch.no_grad()
+def round_to_nearest(model: nn.Module) -> None:
+    for module, attribute, _ in large_matrices(model):
+        values, scale = quantize(matrix := getattr(module, attribute))
+        matrix.copy_(values * scale[:, None])
+
+
 def compensated(weight: Tensor, moment: Tensor) -> Tensor:
     """`weight` [outputs, inputs] on the grid of `quantize`. `moment` [inputs, inputs] sums the inputs' xxᵀ."""
     nearest, scale = quantize(weight)

@@ -12,6 +12,7 @@ from aspectra.modeling.card import CARD_FILE, is_model_card
 from aspectra.training.seeds import RESULTS_FILE
 
 LAST = "last"
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", GRAPH_FILE, TERMS_FILE, RESULTS_FILE)
 
 
 def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> str | None:
@@ -37,6 +38,9 @@ def refuse_model(folder: Path, overwrite: bool) -> None:
         raise AspectraError(f"{folder} is a file. Name a folder as --output_dir.")
     if (folder / WEIGHTS_FILE).exists() and not overwrite:
         raise AspectraError(f"{folder} holds a model. Name another --output_dir, or replace it with --overwrite.")
+    # Beside checkpoints, such a file is this run's own: it was stopped while its files were renamed.
+    if not overwrite and not _checkpoints(folder) and (taken := [name for name in _FILES if (folder / name).exists()]):
+        raise AspectraError(f"Saving would replace {folder / taken[0]}. Name another --output_dir, or add --overwrite.")
 
 
 def remove_checkpoints(folder: Path, keep_whole: bool = False) -> None:

@@ -24,6 +24,8 @@ def out_of_reach(scan: LabelScan, checkpoint: Checkpoint) -> Iterator[Finding]:
             return []
         return list(unusable_labels([alone])) or ["sentiments that disagree"]
 
+    if checkpoint.task != SENTIMENT_TASK:
+        yield from scan.contradictions()
     for example, places in zip(scan.examples, scan.label_places, strict=True):
         for label, place in zip(example["triplets"], places, strict=True):
             for cause in causes(example, label):

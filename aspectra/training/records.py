@@ -14,10 +14,13 @@ from aspectra.data_scripts.statistics import count_labels
 from aspectra.modeling.card import RunRecord
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.pooling import Pool
+from aspectra.training.seeds import RESULTS_FILE
 from aspectra.training.tasks import Task
+from aspectra.training.tasks.triplets import TripletTask
 
 logger = logging.getLogger(__name__)
 
+SOURCE_FIELDS = ("start", "corpora")
 _SETTINGS_FILE = "run_settings.json"
 # Listed by name, since other arguments hold paths and tokens.
 _SETTINGS = (
@@ -31,7 +34,6 @@ _SETTINGS = (
     "warmup_steps",
     "weight_decay",
     "freeze_word_embeddings",
-    "run_on_rate",
     "quantization_aware",
     "mixed_precision",
     "seed",
@@ -40,24 +42,33 @@ _SETTINGS = (
 
 
 def run_record(pool: Pool, task: Task, args: AspectraTrainingArguments, start: str | None) -> RunRecord:
-    names = (*_SETTINGS, *(("lora_rank", "lora_alpha") if args.lora else ()))
+    names = [*_SETTINGS, *["lora_rank", "lora_alpha"] * args.lora, *["run_on_rate"] * isinstance(task, TripletTask)]
+    distinct = {example["text"]: example for example in pool.train}.values()
     return RunRecord(
-        counts={"train": count_labels(pool.train), "dev": count_labels(pool.dev)},
+        counts={"train": count_labels(distinct), "dev": count_labels(pool.dev)},
         out_of_reach=task.out_of_reach,
         settings={name: getattr(args, name) for name in names},
         hardware=torch.cuda.get_device_name(args.device) if args.device.type == "cuda" else args.device.type.upper(),
         start=start,
-        model_labelled=sum("probabilities" in label for example in pool.train for label in example["triplets"]),
+        model_labelled=sum("probabilities" in label for example in distinct for label in example["triplets"]),
     )
+
+
+def inherit_sources(record: RunRecord, start: Path | None) -> None:
+    """A model that goes on from an earlier run's folder owes that run's sources the same credit."""
+    if start and (start / RESULTS_FILE).is_file():
+        earlier = json.loads((start / RESULTS_FILE).read_bytes()).get("sources", {})
+        record.start, record.corpora = record.start or earlier.get("start"), earlier.get("corpora", [])
 
 
 def describe_sources(record: RunRecord, run: RunArguments) -> None:
     """Add what only the flags tell."""
-    named = run.dataset, run.mapped_dataset, run.opinion_free_dataset, run.unlabelled_dataset
+    taught = run.unlabelled_dataset, run.retriever_pretraining_dataset
+    named = record.corpora, run.dataset, run.mapped_dataset, run.opinion_free_dataset, *taught
     record.corpora = list(dict.fromkeys(name for names in named for name in names or ()))
     record.dev_corpora = run.dev_dataset or ([] if run.dev_file else run.dataset or [])
     record.own_labels = bool(run.train_file)
-    record.start = public_name(run.model or run.backbone or "")
+    record.start = public_name(run.model or run.backbone or "") or record.start
 
 
 def public_name(model: str | Path) -> str | None:

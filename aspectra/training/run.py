@@ -44,7 +44,8 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
     trainer = AspectraTrainer(model, args, pool, processing_class=tokenizer, overwrite=run.overwrite)
     describe_sources(trainer.record, run)
     task = trainer.task
-    say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts choose the epoch.")
+    use = "choose the epoch" if args.load_best_model_at_end else "are scored"
+    say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts {use}.")
     if (run.retriever_pretraining_file or pool.retriever_pretraining) and not resume:
         if not isinstance(task, RliTask):
             raise AspectraError("Only RLI has a retriever to pre-train.")
@@ -62,9 +63,15 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
 
 
 def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
+    if (architecture := run.architecture or "rli") not in architectures():
+        raise AspectraError(f"There is no architecture {architecture!r}. Choose from {', '.join(architectures())}.")
     if run.model and not run.backbone:
-        folder = Checkpoint(run.model, task_of(run.architecture) if run.model == "default" else None).folder
+        folder = Checkpoint(run.model, task_of(architecture) if run.model == "default" else None).folder
         config = AutoConfig.from_pretrained(folder)
+        if run.architecture not in (None, config.model_type):
+            raise AspectraError(
+                f"{run.model} is a {config.model_type} model. For a new {architecture}, use --backbone."
+            )
         _check_settings(settings, type(config))
         for name in config.shape_fields:
             if settings.get(name, getattr(config, name)) != getattr(config, name):
@@ -74,9 +81,7 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
         raise AspectraError("Pre-training the retriever needs a trained model's keys. Name one with --model.")
     if run.model or not run.backbone:
         raise AspectraError("Give either --backbone, for a new model, or --model, to continue one.")
-    if run.architecture not in architectures():
-        raise AspectraError(f"There is no architecture {run.architecture!r}. Choose from {', '.join(architectures())}.")
-    kind = architectures()[run.architecture]
+    kind = architectures()[architecture]
     _check_settings(settings, kind.config_class)
     return kind.from_backbone(run.backbone, **settings), kind.tokenizer_for(run.backbone)
 

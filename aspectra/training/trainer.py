@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from accelerate.utils import broadcast_object_list
@@ -21,12 +21,20 @@ from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.arguments import AspectraTrainingArguments
-from aspectra.training.careful_rounding import is_rounded, round_layers
+from aspectra.training.careful_rounding import is_rounded, round_layers, round_to_nearest
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.lora import lora_adapters, lora_targets
 from aspectra.training.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
 from aspectra.training.pooling import Pool, pool_examples
-from aspectra.training.records import check_same_run, public_name, run_identity, run_record, save_run_settings
+from aspectra.training.records import (
+    SOURCE_FIELDS,
+    check_same_run,
+    inherit_sources,
+    public_name,
+    run_identity,
+    run_record,
+    save_run_settings,
+)
 from aspectra.training.sampling import EpochSampler, seeded_random
 from aspectra.training.seeds import save_results
 from aspectra.training.tasks import task_class
@@ -94,6 +102,7 @@ class AspectraTrainer(Trainer):
         for callback in self.task.callbacks:
             self.add_callback(callback)
         self.record = run_record(self.pool, self.task, args, start)
+        inherit_sources(self.record, model.source_folder)
         self._identity = run_identity(self.pool, self.record)
         self.before: dict[str, float] | None = None  # The dev scores of a model that was trained already.
         self.results: dict[str, Any] = {}
@@ -121,7 +130,7 @@ class AspectraTrainer(Trainer):
             output = super().train(resume, **kwargs)
         if args.lora:
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
-        if was_rounded and not args.quantization_aware:
+        if was_rounded or args.quantization_aware:
             self._round()
         self.results = {"seconds": output.metrics["train_runtime"]}
         return output
@@ -139,6 +148,9 @@ class AspectraTrainer(Trainer):
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
+
+    def predict(self, *_: Any, **__: Any) -> NoReturn:
+        raise AspectraError("To predict, use `pipeline(task, model=FOLDER)`. To score labels, use `evaluate`.")
 
     def save_model(
         self,
@@ -160,10 +172,9 @@ class AspectraTrainer(Trainer):
         """Save the model, and upload it to `repo_id` or `args.hub_model_id`. `hub.push_folder` has the options."""
         if not (repo_id := repo_id or self.args.hub_model_id):
             raise AspectraError("Name the repository to push to, such as 'user/name'.")
-        folder = Path(self.args.output_dir)
-        if folder.resolve() not in self._own_folders or "scores" not in self.results:
-            self._finish(folder)
-        return self._push(folder, repo_id, **options)
+        if self.model.source_folder not in self._own_folders:  # Training has cleared it, or it is where we started.
+            self._finish(Path(self.args.output_dir))
+        return self._push(self.model.source_folder, repo_id, **options)
 
     def create_model_card(self, **_: Any) -> None:
         """`save_model` writes the card. The stock one would name local paths."""
@@ -188,13 +199,18 @@ class AspectraTrainer(Trainer):
         return optimizer
 
     def _round(self) -> None:
-        """Put the weights back on int8's grid, so that the graph is the model that was scored."""
-        with seeded_random(self.args.seed):
-            rows = random.sample(self.task.rows, min(len(self.task.rows), _ROUNDING_ROWS))
-            rows.sort(key=lambda row: count_tokens(row.words))
-            round_layers(self.model, [self.task.collate(rows[i : i + 16]) for i in range(0, len(rows), 16)])
+        """Put the weights on int8's grid, so that the model that is scored is the one in the file and the graph."""
+        if not (
+            self.args.quantization_aware or is_rounded(self.model)
+        ):  # Those steps were taken on the nearest values.
+            with seeded_random(self.args.seed):
+                rows = random.sample(self.task.rows, min(len(self.task.rows), _ROUNDING_ROWS))
+                rows.sort(key=lambda row: count_tokens(row.words))
+                round_layers(self.model, [self.task.collate(rows[i : i + 16]) for i in range(0, len(rows), 16)])
+        round_to_nearest(self.model)
         for callback in self.task.callbacks:  # RLI's store follows the weights.
             callback.on_epoch_end(self.args, self.state, self.control, model=self.model)
+        round_to_nearest(self.model)
 
     def _may_replace(self, folder: Path) -> bool:
         return self._overwrite or folder.resolve() in self._own_folders
@@ -207,16 +223,19 @@ class AspectraTrainer(Trainer):
         refuse_model(folder, self._may_replace(folder))
         if export := export and self.model.exportable:
             require_extra("export", "onnx", "onnxscript")
+        if int8_weights:
+            self._round()
         scored = {"dev": self.pool.dev, **(self.pool.test if self.args.do_predict else {})}
         scores = {name: self.score(examples) for name, examples in scored.items()}
         self.results |= {"main_score": self.task.main_score, "scores": scores}
+        self.results["sources"] = {name: getattr(self.record, name) for name in SOURCE_FIELDS}
         self.results |= {"dev_before": self.before} if self.before else {}
         self.accelerator.wait_for_everyone()
         self._own_folders.add(folder.resolve())
         if self.args.should_save:
             self._write(folder, int8_weights)
         self.accelerator.wait_for_everyone()
-        self.model.source_folder = None if int8_weights else folder.absolute()
+        self.model.source_folder = folder.resolve()
         if export and self.args.should_save:
             from aspectra.training.export import export_graph
 

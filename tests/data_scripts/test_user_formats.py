@@ -182,3 +182,21 @@ def test_reading_stops_at_a_wrong_label_and_counts_the_others(write):
     path = write("labels.csv", [HEADER, [TEXT, "tea", "weak", "neg"], [TEXT, "cakes", "lovely", ""]])
     with pytest.raises(AspectraError, match=r"row 2: .* first of 2 faults: `aspectra data check`"):
         read_labels(path)
+
+
+@pytest.mark.parametrize("more", [["aspect2", "opinion2", "sentiment2"], HEADER[1:]])
+def test_several_triplets_in_a_row_are_refused(write, more):
+    with pytest.raises(AspectraError, match="a row of its own"):
+        read_labels(write("labels.csv", [[*HEADER, *more], [*ROWS[0], *ROWS[1][1:]]]))
+
+
+@pytest.mark.parametrize("name", ["Opinion", "Opinions", "opinion_words"])
+def test_other_names_of_the_opinion_are_understood(name):
+    triplet = {"Aspect": "cakes", name: "lovely", "sentiment": "pos"}
+    for record in {"text": TEXT, **triplet}, {"text": TEXT, "triplets": [triplet]}:
+        assert terms(read_labels([record])[0]) == [("cakes", "lovely", "positive")]
+
+
+def test_two_sentiments_for_one_pair_are_reported(write, caplog):
+    read_labels(write("labels.csv", [HEADER, ROWS[0], ROWS[0], [*ROWS[0][:3], "pos"]]))
+    assert "1 triplets contradict another, the first at row 4" in caplog.text

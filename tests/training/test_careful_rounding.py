@@ -33,3 +33,9 @@ def test_a_fine_tuned_int8_model_is_saved_on_the_grid_with_a_fresh_store(toy_che
         trainer.model.rebuild_store(trainer.task.store_refresh.batches)
         assert is_rounded(trainer.model) == rounded
         assert torch.equal(keys, trainer.model.retriever.store.keys)
+
+
+def test_with_int8_weights_the_model_that_is_scored_is_the_one_that_is_saved(toy_checkpoint, toy_examples, tmp_path):
+    trainer = AspectraTrainer(toy_checkpoint, AspectraTrainingArguments(tmp_path, use_cpu=True), toy_examples)
+    trainer.save_model(int8_weights=True, export=False)
+    assert AutoModel.from_pretrained(tmp_path).state_digest() == trainer.model.state_digest()

@@ -138,6 +138,7 @@ def test_each_recipe_parses(recipe):
         (["--push_to_hub"], "needs --hub_model_id"),
         (["--push_to_hub", "--hub_strategy", "checkpoint"], "Only the finished model"),
         (["--push_to_hub", "--seeds", "1", "2"], "several models"),
+        (["--backbone", "", "--model", "default", "--architecture", "moaste"], "is a rli model"),
         (["--lora", "--lora_rank", "0"], "above 0"),
         (["--lora", "--quantization_aware"], "Choose one"),
     ],
@@ -145,3 +146,14 @@ def test_each_recipe_parses(recipe):
 def test_a_bad_flag_is_named(toy_flags, tmp_path, flags, message):
     with pytest.raises(AspectraError, match=message):
         run_training([*toy_flags, "--output_dir", str(tmp_path), *flags])
+
+
+def test_the_users_own_files_are_not_overwritten_unasked(toy_flags, tmp_path):
+    (tmp_path / "results.json").write_text("{}")
+    with pytest.raises(AspectraError, match=r"would replace .*results\.json"):
+        run_training([*toy_flags, "--output_dir", str(tmp_path)])
+
+
+@pytest.mark.parametrize("strategy", ["eval_strategy", "save_strategy"])
+def test_a_run_that_cannot_choose_an_epoch_keeps_its_last(tmp_path, strategy):
+    assert not AspectraTrainingArguments(tmp_path, **{strategy: "no"}).load_best_model_at_end

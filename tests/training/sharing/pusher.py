@@ -25,10 +25,14 @@ for name, flags in runs.items():
     AutoModel.from_pretrained(folder).push_to_hub(f"user/{name}-model")
     local = pipeline(task, model=folder, device="cpu")
     local.push_to_hub(f"user/{name}-pipeline", private=True)
-    trainer = AspectraTrainer(folder, AspectraTrainingArguments(work / "py", max_steps=1), labels, overwrite=True)
-    trainer.train()
+    trainer = AspectraTrainer(folder, AspectraTrainingArguments(work / "py", max_steps=2), labels, overwrite=True)
     trainer.save_model(export=False)
+    trainer.train()
+    trainer.save_model(work / "later", export=False)
     trainer.push_to_hub(f"user/{name}-trainer")
+    seen[f"{name}-trainer"] = [
+        m.state_digest() for m in (AutoModel.from_pretrained(f"user/{name}-trainer"), trainer.model)
+    ]
 
     call = {"inputs": text, "threshold": 0} if task == TRIPLET_TASK else {"inputs": {"text": text, "aspects": ["food"]}}
     for way in "run", "model", "pipeline":

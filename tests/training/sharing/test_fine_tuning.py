@@ -98,3 +98,12 @@ def test_lora_trains_in_bf16_on_cuda(trained, quick_flags, tmp_path):
     assert {name: tensor.dtype for name, tensor in new.items()} == {name: tensor.dtype for name, tensor in old.items()}
     assert all(tensor.isfinite().all() for tensor in new.values())
     assert any(not torch.equal(old[name], new[name]) for name in old if name.startswith("backbone."))
+
+
+def test_the_card_credits_the_sources_of_the_model_that_it_continues(toy_copy, toy_examples, tmp_path):
+    sources = {"start": "someone/encoder", "corpora": ["mams/atsa"]}
+    (toy_copy / "results.json").write_text(json.dumps({"sources": sources}))
+    AspectraTrainer(toy_copy, arguments(tmp_path / "next"), toy_examples).save_model(export=False)
+    card = (tmp_path / "next" / "README.md").read_text()
+    assert "base_model: someone/encoder" in card
+    assert "`mams/atsa`: Jiang et al. 2019" in card

@@ -33,6 +33,11 @@ def test_a_pushed_model_loads_by_its_name_with_its_graph_and_card(hub, model, wa
     assert b"| dev | " in files["README.md"]
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_the_trainer_pushes_its_latest_model(hub, model):
+    assert len(set(hub.seen[f"{model}-trainer"])) == 1
+
+
 def test_no_push_uploads_a_training_word_or_a_local_path(hub, secret, tmp_path_factory):
     assert secret in (hub.work / "rli" / "store_terms.json").read_text()
     paths = tmp_path_factory.getbasetemp(), Path(aspectra.__file__).parent, sysconfig.get_path("purelib")
