@@ -16,6 +16,7 @@ from aspectra.inference.checkpoint import Checkpoint
 from aspectra.training.arguments import parse_arguments
 from aspectra.training.pooling import pool_examples
 from aspectra.training.recipes import Recipe
+from aspectra.training.seeds import seed_folder
 
 
 def held_out() -> dict[str, set[str]]:
@@ -34,9 +35,12 @@ def main() -> None:
     args = parser.parse_args()
     sets, faults = held_out(), 0
     for path in args.recipes:
-        for folder, flags in Recipe.read([path]).runs(Path(path).with_suffix("")):
-            train = pool_examples(parse_arguments(flags)[0], 42).train
-            keys = {key for example in train for key in sentence_keys(example["text"])}
+        recipe = Recipe.read([path])
+        top, seeds = Path(recipe.common["output_dir"]), recipe.common.get("seeds")
+        for folder, flags in recipe.runs(seed_folder(top, seeds[0]) if seeds else top):
+            run, training, _ = parse_arguments(flags)
+            train, _, pretraining, *_ = pool_examples(run, training.split_seed)
+            keys = {key for example in train + pretraining for key in sentence_keys(example["text"])}
             found = {name: len(keys & of_set) for name, of_set in sets.items() if keys & of_set}
             print(f"{folder}: {len(train):,} texts. Sentences in any of {len(sets)} held-out sets: {found or 0}")
             faults += len(found)

@@ -35,7 +35,7 @@ TABLES: dict[str, dict[str, float | None]] = {
 def results_of(name: str, flags: list[str]) -> dict:
     recipe = f"recipes/{name}.yaml"
     path = Path(Recipe.read([recipe]).common["output_dir"], RESULTS_FILE)
-    if not path.exists() or "--overwrite" in flags:
+    if not path.exists() or {"--overwrite", "--seeds"} & set(flags):
         subprocess.run([sys.executable, "train.py", recipe, *flags], check=True, stdout=sys.stderr)
     return json.loads(path.read_bytes())
 

@@ -10,6 +10,7 @@ from aspectra.cli import options
 from aspectra.errors import AspectraError
 
 _FLOOR, _FEWEST = 0.05, 20  # The lowest raw score that is looked at; the fewest right triplets, and wrong ones.
+_HEADING = "\n## Calibration\n\n"
 
 
 def calibrate(
@@ -28,6 +29,7 @@ def calibrate(
     from aspectra.evaluation.matching import triplet_keys
     from aspectra.inference import TripletExtractor
     from aspectra.inference.decoding import drop_duplicates
+    from aspectra.modeling.card import CARD_FILE, is_model_card
     from aspectra.tables import atomic_output
 
     examples = read_labels(file) if file else []
@@ -50,5 +52,8 @@ def calibrate(
     settings = {"score_scale": scale, "score_shift": shift, "threshold": round(float(best) / 2, 2)}
     with atomic_output(folder / "config.json") as path:
         path.write_text(json.dumps({**extractor.config, **settings}, indent=2, sort_keys=True) + "\n")
+    if is_model_card(card := folder / CARD_FILE):
+        note = f"Calibrated after the scores above were measured. The settings are now {json.dumps(settings)}."
+        card.write_text(f"{card.read_text('utf-8').partition(_HEADING)[0]}{_HEADING}{note}\n", "utf-8")
     raw, fitted = calibration_error(scores, hits), calibration_error(rescale(scores, scale, shift), hits)
     typer.echo(f"Calibration error {fitted:.3f} (raw scores: {raw:.3f}). The threshold is now {settings['threshold']}.")

@@ -10,7 +10,7 @@ from aspectra.training.recipes import Recipe
 
 # A store holds gold labels only, so this stage has none. Its rates are those of a new model, as it has much to learn.
 _SOFT = {"num_neighbors": 0, "num_train_epochs": 3, "per_device_train_batch_size": 32, "learning_rate": 2e-4}
-_GOLD = {"model": "soft", "num_neighbors": 5, "num_train_epochs": 4, "unlabelled_sentences": 2000}
+_GOLD = {"model": "soft", "num_neighbors": 5, "num_train_epochs": 4, "most_soft_labels": 2000}
 
 
 def distillation_recipe(argv: Sequence[str]) -> Recipe:

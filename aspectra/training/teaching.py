@@ -2,6 +2,7 @@
 
 import random
 import sys
+from typing import Any
 
 from aspectra.errors import AspectraError
 from aspectra.inference import TripletExtractor
@@ -16,20 +17,25 @@ _PRETRAINING_SENTENCES = 10_000
 
 
 def soft_examples(run: DataArguments, seed: int) -> list[Example]:
-    count = sys.maxsize if run.unlabelled_sentences is None else run.unlabelled_sentences
+    most = sys.maxsize if run.most_soft_labels is None else run.most_soft_labels
     if bool(run.teacher) != bool(run.unlabelled_dataset or run.unlabelled_file):
         raise AspectraError("--teacher needs --unlabelled_file or --unlabelled_dataset to label, and they need it.")
     examples = [example for path in run.soft_label_file or () for example in read_soft_labels(path)]
-    if len(examples) > count:
-        examples = random.Random(seed).sample(examples, count)
     if run.teacher:
         teachers = [TripletExtractor.load(name) for name in run.teacher]
         reviews = open_reviews(run.unlabelled_file, run.text_column) if run.unlabelled_file else ()
         own, max_words = (review.text for review in reviews), sys.maxsize if run.unlabelled_file else _MAX_WORDS
-        texts = sample_sentences(run.unlabelled_dataset or (), count, max_words, seed, run.variations, own)
+        count = sys.maxsize if run.unlabelled_sentences is None else run.unlabelled_sentences
+        texts = _sample(
+            sample_sentences(run.unlabelled_dataset or (), count, max_words, seed, run.variations, own), most, seed
+        )
         print(f"Labelling {len(texts):,} sentences.", file=sys.stderr)
         examples += label_softly(teachers, texts)
-    return examples
+    return _sample(examples, most, seed)
+
+
+def _sample(items: list[Any], most: int, seed: int) -> list[Any]:
+    return random.Random(seed).sample(items, most) if len(items) > most else items
 
 
 def pretraining_examples(run: DataArguments, seed: int) -> list[Example]:

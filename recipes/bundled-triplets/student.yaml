@@ -23,7 +23,7 @@ stages:
   gold:
     model: soft
     num_neighbors: 5
-    unlabelled_sentences: 24000
+    most_soft_labels: 24000
     negations_and_contrasts: 1500
     dataset_repeats: 3
     quantization_aware: true

@@ -67,6 +67,25 @@ def test_a_second_start_skips_finished_stages_and_resumes_the_first_unfinished_o
     assert len(runs("stages.yaml", "--overwrite")) == 3
 
 
+def test_a_stage_that_had_other_flags_is_not_taken_as_finished(runs):
+    runs("stages.yaml")
+    with pytest.raises(AspectraError, match="stage-first was trained with other flags"):
+        runs("stages.yaml", "--learning_rate", "1")
+
+
+def test_a_model_in_the_last_folder_stops_the_first_stage(runs):
+    Path("out").mkdir()
+    Path("out/model.safetensors").touch()
+    with pytest.raises(AspectraError, match="holds a model"):
+        runs("stages.yaml")
+    assert not Path("out/stage-first").exists()
+
+
+def test_a_seed_on_the_command_line_overrides_the_recipes_seeds(runs):
+    Path("stages.yaml").write_text("seeds: [1, 2]" + STAGES)
+    assert column(runs("stages.yaml", "--seed", "7"), "seed") == [7, 7, 7]
+
+
 def test_seeds_give_the_mean_and_the_deviation(runs, capsys):
     assert column(runs("stages.yaml", "--seeds", "1", "2", "3"), "seed") == [1, 1, 1, 2, 2, 2, 3, 3, 3]
     assert "dev: f1 0.2000 ± 0.1000" in capsys.readouterr().err
