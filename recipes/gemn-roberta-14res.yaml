@@ -2,7 +2,7 @@
 architecture: gemn
 backbone: FacebookAI/roberta-base
 dataset: semeval/14res
-per_device_train_batch_size: 32
-save_strategy: "no"
-load_best_model_at_end: false
+learning_rate: 3.0e-5
+num_train_epochs: 3
+do_predict: true
 output_dir: runs/gemn-roberta-14res
