@@ -36,5 +36,10 @@ def summarize(seeds: Sequence[int], folder: Path) -> list[str]:
     ]
 
 
+def is_summary(folder: Path) -> bool:
+    """Whether the folder's results are those of `summarize`, which a later start may write again."""
+    return (folder / RESULTS_FILE).is_file() and b'"deviations"' in (folder / RESULTS_FILE).read_bytes()
+
+
 def seed_folder(folder: Path, seed: int) -> Path:
     return folder / f"seed-{seed}"

@@ -12,7 +12,7 @@ from aspectra.modeling.hub import create_repo
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments, parse_arguments
 from aspectra.training.output_folder import refuse_model
 from aspectra.training.recipes import Recipe
-from aspectra.training.seeds import RESULTS_FILE, save_results, seed_folder, summarize
+from aspectra.training.seeds import RESULTS_FILE, is_summary, save_results, seed_folder, summarize
 
 # They say how a run is started, and change nothing in its model.
 _STARTING_FLAGS = ("seeds", "overwrite", "resume_from_checkpoint", "output_dir", "disable_tqdm", "local_rank")
@@ -50,9 +50,11 @@ def _check_the_end(recipe: Recipe, run: RunArguments, args: AspectraTrainingArgu
     """What would stop the last stage is reported before the first one starts."""
     if run.seeds and args.push_to_hub:
         raise AspectraError("--seeds makes several models. Push the one that you choose afterwards.")
-    refuse_model(Path(args.output_dir), run.overwrite)
+    top = Path(args.output_dir)
+    if not (run.seeds and is_summary(top)):
+        refuse_model(top, run.overwrite)
     if recipe.stages:
-        for _, flags in recipe.runs(Path(args.output_dir)):
+        for _, flags in recipe.runs(top):
             parse_arguments(flags)
         if args.push_to_hub and args.hub_model_id and args.should_save:
             create_repo(args.hub_model_id, args.hub_private_repo, args.hub_token)

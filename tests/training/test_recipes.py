@@ -62,6 +62,7 @@ def test_flags_override_every_stage(runs):
 
 def test_a_second_start_skips_finished_stages_and_resumes_the_first_unfinished_one(runs):
     runs("stages.yaml")
+    Path("out/results.json").unlink()
     Path("out/stage-second/results.json").unlink()
     assert column(runs("stages.yaml", "--resume_from_checkpoint", "c"), "resume_from_checkpoint") == ["c", None]
     assert len(runs("stages.yaml", "--overwrite")) == 3
@@ -69,6 +70,7 @@ def test_a_second_start_skips_finished_stages_and_resumes_the_first_unfinished_o
 
 def test_a_stage_that_had_other_flags_is_not_taken_as_finished(runs):
     runs("stages.yaml")
+    Path("out/results.json").unlink()
     with pytest.raises(AspectraError, match="stage-first was trained with other flags"):
         runs("stages.yaml", "--learning_rate", "1")
 
@@ -90,6 +92,7 @@ def test_seeds_give_the_mean_and_the_deviation(runs, capsys):
     assert column(runs("stages.yaml", "--seeds", "1", "2", "3"), "seed") == [1, 1, 1, 2, 2, 2, 3, 3, 3]
     assert "dev: f1 0.2000 ± 0.1000" in capsys.readouterr().err
     assert json.loads(Path("out/results.json").read_text())["deviations"]["dev"]["f1"] == pytest.approx(0.1)
+    assert column(runs("stages.yaml", "--seeds", "1", "4"), "seed") == [4, 4, 4]
 
 
 def test_a_recipe_extends_another_but_not_itself(runs):
