@@ -50,6 +50,9 @@ class AspectraTrainingArguments(TrainingArguments):
     lora: bool = flag(False, "Train low-rank adapters in place of the backbone. They are merged in at the end.")
     lora_rank: int = flag(16, "The adapters' rank.")
     lora_alpha: float = flag(32.0, "The adapters' output is scaled by this over their rank.")
+    fit_threshold: bool | None = flag(
+        None, "Set a triplet model's threshold from its dev F1. Default: when fine-tuning on your own labels alone."
+    )
     run_on_rate: float = flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
     quantization_aware: bool = flag(False, "Compute each step on the weights as int8 will round them.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")

@@ -28,8 +28,6 @@ def run_training(argv: Sequence[str]) -> None:
 def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: dict[str, Any]) -> None:
     folder = Path(args.output_dir)
     resume = check_folder(folder, args.resume_from_checkpoint, run.overwrite)
-    if run.seeds and args.push_to_hub:
-        raise AspectraError("--seeds makes several models. Push the one that you choose afterwards.")
 
     def say(line: str) -> None:
         if args.should_save:
@@ -41,6 +39,8 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
     if run.keep_layers or run.keep_feed_forward:
         texts = [example["text"] for example in pool.train]
         slim(model.backbone, tokenizer, texts, run.keep_layers, run.keep_feed_forward)
+    if args.fit_threshold is None and (run.dataset or not run.train_file or "threshold" in settings):
+        args.fit_threshold = False
     trainer = AspectraTrainer(model, args, pool, processing_class=tokenizer, overwrite=run.overwrite)
     describe_sources(trainer.record, run)
     task = trainer.task

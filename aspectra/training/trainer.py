@@ -38,6 +38,8 @@ from aspectra.training.records import (
 from aspectra.training.sampling import EpochSampler, seeded_random
 from aspectra.training.seeds import save_results
 from aspectra.training.tasks import task_class
+from aspectra.training.tasks.triplets import TripletTask
+from aspectra.training.threshold import reset_threshold, threshold_for
 
 logger = logging.getLogger(__name__)
 
@@ -125,6 +127,9 @@ class AspectraTrainer(Trainer):
             self.before = self.score(self.pool.dev)
         self.model.source_folder = None
         was_rounded = is_rounded(self.model)
+        fits_threshold = args.fit_threshold if args.fit_threshold is not None else self.before is not None
+        if fits_threshold := fits_threshold and isinstance(self.task, TripletTask):
+            reset_threshold(self.model.config)
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
             output = super().train(resume, **kwargs)
@@ -132,6 +137,8 @@ class AspectraTrainer(Trainer):
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
         if was_rounded or args.quantization_aware:
             self._round()
+        if fits_threshold:
+            self.model.config.threshold = threshold_for(self.score(self.pool.dev)[self.task.main_score])
         self.results = {"seconds": output.metrics["train_runtime"]}
         return output
 

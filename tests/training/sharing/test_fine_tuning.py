@@ -107,3 +107,16 @@ def test_the_card_credits_the_sources_of_the_model_that_it_continues(toy_copy, t
     card = (tmp_path / "next" / "README.md").read_text()
     assert "base_model: someone/encoder" in card
     assert "`mams/atsa`: Jiang et al. 2019" in card
+
+
+@pytest.mark.parametrize(
+    ("more", "f1", "threshold"), [([], 0.0, 0.2), ([], 0.7, 0.35), (["--threshold", "0.6"], 0.7, 0.6)]
+)
+def test_a_fine_tune_sets_the_threshold_unless_it_is_given(
+    toy_checkpoint, quick_flags, tmp_path, monkeypatch, more, f1, threshold
+):
+    monkeypatch.setattr(AspectraTrainer, "score", lambda *_: {"triplet_f1": f1})
+    run_training(
+        [*quick_flags, "--model", str(toy_checkpoint), "--max_steps", "1", "--output_dir", str(tmp_path), *more]
+    )
+    assert json.loads((tmp_path / "config.json").read_text())["threshold"] == threshold
