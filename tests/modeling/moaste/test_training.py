@@ -14,7 +14,7 @@ TRIPLETS = [
 ]
 
 
-def test_a_run_learns_overlapping_triplets_and_reports_what_it_cannot(tiny_bart, labelled, parser, tmp_path, capsys):
+def test_a_run_learns_overlapping_triplets_and_reports_what_it_cannot(tiny_bart, labelled, parser, tmp_path, caplog):
     nested = labelled("The wine list is okay.", ("wine", "okay", "neutral"), ("wine list", "okay", "neutral"))
     train = [labelled(TEXT, *TRIPLETS), labelled("We think."), nested]
     for name, examples in ("train", train), ("dev", [labelled("awful room", TRIPLETS[-1])]):
@@ -24,7 +24,7 @@ def test_a_run_learns_overlapping_triplets_and_reports_what_it_cannot(tiny_bart,
     flags = """--architecture moaste --head_size 32 --learning_rate 5e-3 --head_learning_rate 5e-3 --run_on_rate 0
         --num_train_epochs 80 --eval_strategy no --save_strategy no --load_best_model_at_end false --use_cpu"""
     run_training([*flags.split(), *map(str, paths), "--backbone", tiny_bart])
-    assert "1 labels with a term that overlaps another of its kind" in capsys.readouterr().err
+    assert "1 labels with a term that overlaps another of its kind" in caplog.text
 
     found, nothing = pipeline("aspect-triplet-extraction", model=folder, device="cpu")([TEXT, "We think."])
     assert [(t["aspect"], t["opinion"], t["sentiment"]) for t in found] == TRIPLETS
