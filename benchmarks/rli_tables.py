@@ -27,7 +27,7 @@ TABLES: dict[str, dict[str, float | None]] = {
         "rli-ablations/no-pretraining": 64.48,
         "rli-ablations/no-sentiment": 65.04,
         "rli-ablations/no-joint": 63.99,
-        **{f"rli-ablations/{name}": None for name in ("base", "base-aug", "l1", "l10", "no-pair-features")},
+        **{f"rli-ablations/{name}": None for name in ("base", "base-aug", "l1", "l10")},
     },
 }
 

@@ -57,7 +57,7 @@ class AspectraModel(PreTrainedModel):
     def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:
         """An untrained model on a pretrained encoder. `settings` are fields of the model's config."""
         with no_progress_bars(), _no_load_report():  # The encoder's own head and pooler are left out on purpose.
-            backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, output_loading_info=True)
+            backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, use_kernels=False, output_loading_info=True)
         if isinstance(backbone, AspectraModel):
             raise AspectraError(f"{name_or_path} is a trained model, not a backbone. To continue it, use --model.")
         _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
@@ -76,6 +76,7 @@ class AspectraModel(PreTrainedModel):
     def from_pretrained(cls, name_or_path: str | Path, *args: Any, **kwargs: Any) -> Any:
         """As in transformers, but int8 weights become floats, and a file that does not fit is an error."""
         wants_info = kwargs.pop("output_loading_info", False)
+        kwargs.setdefault("use_kernels", False)  # On a GPU, transformers would fetch code from the hub.
         hub = {name: kwargs[name] for name in _HUB_OPTIONS if name in kwargs}
         folder = _fetch_folder(name_or_path, hub) if name_or_path else None
         if folder:

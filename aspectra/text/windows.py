@@ -129,7 +129,7 @@ class WindowEncoder:
 
 
 def _forms(text: str, window: Window) -> tuple[str, ...]:
-    return tuple(word_form(text[start:end]) for start, end in window.spans)
+    return tuple(word_form(PlainText(text[start:end]).text) for start, end in window.spans)
 
 
 def count_tokens(words: Words) -> int:

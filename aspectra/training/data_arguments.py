@@ -27,7 +27,7 @@ class DataArguments:
     unlabelled_dataset: list[str] | None = flag(None, "Corpora for --teacher to label.")
     unlabelled_file: list[str] | None = flag(None, "Files of reviews for --teacher to label.")
     text_column: str | None = flag(None, "The column of reviews in those files. Default: found by its content.")
-    unlabelled_sentences: int | None = flag(None, "The most sentences for --teacher to label. Default: all.")
+    unlabelled_sentences: int | None = flag(None, "The most sentences to label. Default: all; to pre-train, 10,000.")
     most_soft_labels: int | None = flag(None, "Train on no more softly labelled sentences than this.")
     variations: int = flag(0, "Made-up variations of the unlabelled sentences for --teacher to label too.")
     retriever_pretraining_dataset: list[str] | None = flag(None, "Corpora for --model to label and pre-train on.")

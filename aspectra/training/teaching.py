@@ -44,5 +44,6 @@ def pretraining_examples(run: DataArguments, seed: int) -> list[Example]:
         return []
     if not run.model:
         raise AspectraError("Pre-training the retriever needs a trained model's labels. Name one with --model.")
-    texts = sample_sentences(run.retriever_pretraining_dataset, _PRETRAINING_SENTENCES, _MAX_WORDS, seed)
+    count = run.unlabelled_sentences or _PRETRAINING_SENTENCES
+    texts = sample_sentences(run.retriever_pretraining_dataset, count, _MAX_WORDS, seed)
     return [harden(example) for example in label_softly([TripletExtractor.load(run.model)], texts)]

@@ -19,7 +19,7 @@ stages:
     per_device_train_batch_size: 768
     learning_rate: 1.0e-3
     head_learning_rate: 2.0e-3
-    num_train_epochs: 8
+    num_train_epochs: 6
   gold:
     model: soft
     num_neighbors: 5
