@@ -31,3 +31,19 @@ stages:
     learning_rate: 1.0e-4
     head_learning_rate: 3.0e-4
     num_train_epochs: 2
+  # D_b never labels the laptop itself, and the teachers follow it. MEMD does.
+  products:
+    model: gold
+    mapped_dataset: memd-absa/laptop
+    soft_label_file: [
+      runs/bundled-labels/restaurants-1.jsonl, runs/bundled-labels/others.jsonl, runs/bundled-labels/electronics.jsonl,
+      runs/bundled-labels/book.jsonl, runs/bundled-labels/toy.jsonl,
+    ]
+    most_soft_labels: 7000
+    negations_and_contrasts: 400
+    freeze_word_embeddings: true
+    quantization_aware: true
+    per_device_train_batch_size: 64
+    learning_rate: 6.0e-5
+    head_learning_rate: 2.0e-4
+    num_train_epochs: 1
