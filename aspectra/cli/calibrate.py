@@ -17,9 +17,6 @@ def calibrate(
     folder: Annotated[Path, typer.Argument(help="A triplet model's checkpoint folder.", exists=True, file_okay=False)],
     dataset: Annotated[list[str] | None, typer.Option(help="A corpus whose dev set to use. Repeatable.")] = None,
     file: Annotated[Path | None, typer.Option(help="A label file that the model did not train on.")] = None,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="The default lowest score. Default: that of the best F1.")
-    ] = None,
     device: options.Device = None,
     backend: options.Backend = "auto",
 ) -> None:
@@ -52,8 +49,7 @@ def calibrate(
     # With true probabilities, a triplet raises F1 if its score is above half of the best F1.
     correct = hits[np.argsort(-scores)].cumsum()
     best = (2 * correct / (np.arange(1, len(hits) + 1) + sum(len(triplet_keys(labels)) for labels in gold))).max()
-    threshold = round(float(best) / 2, 2) if threshold is None else threshold
-    settings = {"score_scale": scale, "score_shift": shift, "threshold": threshold}
+    settings = {"score_scale": scale, "score_shift": shift, "threshold": round(float(best) / 2, 2)}
     with atomic_output(folder / "config.json") as path:
         path.write_text(json.dumps({**extractor.config, **settings}, indent=2, sort_keys=True) + "\n")
     if is_model_card(card := folder / CARD_FILE):

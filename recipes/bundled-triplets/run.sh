@@ -7,5 +7,5 @@ recipes=recipes/bundled-triplets
 aspectra train $recipes/teacher.yaml "$@"
 bash $recipes/label.sh
 [ -f runs/bundled-triplets/results.json ] || aspectra distill $recipes/student.yaml "$@"
-aspectra calibrate runs/bundled-triplets --dataset=aste-v2/{14res,14lap,15res,16res} --threshold 0.4
+aspectra calibrate runs/bundled-triplets --dataset=aste-v2/{14res,14lap,15res,16res}
 python benchmarks/leaks.py $recipes/{teacher,student}.yaml --store runs/bundled-triplets
