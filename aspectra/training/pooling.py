@@ -85,6 +85,8 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
         notes.append(f"{len(soft):,} of the texts are model-labelled.")
     owned = add_owners(clean + rest + soft, run.possessive_rate, seed)  # Before repeating: copies share a sentence.
     train = mix_case(owned[: len(clean)] * run.dataset_repeats + owned[len(clean) :], run.casing_rate, seed)
+    if run.casing_rate:
+        train = unseen(train)  # In another case, a text can split into other sentences.
 
     pretraining = read_labels(run.retriever_pretraining_file) if run.retriever_pretraining_file else []
     pretraining = unseen(pretraining + pretraining_examples(run, seed))

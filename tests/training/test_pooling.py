@@ -59,6 +59,17 @@ def test_mapped_soft_and_made_sentences_are_kept_out_of_dev_and_test_too(monkeyp
     assert texts == {"The tea is good.", "Kept.", "Soft.", *negations}
 
 
+def test_a_text_that_another_case_splits_into_a_test_sentence_is_kept_out(monkeypatch):
+    corpus = {
+        "train": unlabelled(*["Yum . yes , I like it"] * 40),
+        "validation": unlabelled("Dev"),
+        "test": unlabelled("Yum!"),
+    }
+    monkeypatch.setattr(pooling, "load_corpus", lambda name: corpus)
+    train = pooling.pool_examples(RunArguments(dataset=["a"], casing_rate=1), seed=0).train
+    assert {example["text"] for example in train} == {"Yum . Yes , I Like It"}
+
+
 def test_a_corpus_without_a_dev_set_gives_the_same_tenth_alone_and_pooled(monkeypatch):
     corpora = {
         "a": {"train": unlabelled(*(f"Text {n}" for n in range(30)))},
