@@ -15,12 +15,13 @@ from transformers import pipeline
 
 from aspectra import AspectClassifier, AspectraError, TripletExtractor
 from aspectra.inference import classifier as classifier_module
-from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
+from aspectra.inference.checkpoint import BUNDLED_SENTIMENT_MODEL, BUNDLED_TRIPLET_MODEL
 
 TASK = "aspect-sentiment-classification"
 TOY = Path(__file__).parents[1] / "modeling" / "format-1-gemn"
 MIXED = "The food was great but the wine list was awful."
 TREE = "(S (S (NP (DT The) (NN food)) (VP (VBD was) (JJ great))) (CC but) (S (NP the wine list) (VP was awful)) (. .))"
+PIZZAS = "The pizza at lunch was great but the pizza at dinner was burnt."
 ABSENT = {"aspect": "webcam", "sentiment": None, "score": None, "aspect_start": None, "aspect_end": None}
 
 
@@ -193,3 +194,34 @@ def test_cuda_gives_the_sentiments_that_the_cpu_gives(toy):
     texts, aspects = [MIXED, "The food was okay."], ["food", "wine list"]
     on_gpu = AspectClassifier.load(TOY, "cuda").classify(texts, aspects, explain=True)
     assert list(map(brief, on_gpu)) == list(map(brief, toy.classify(texts, aspects)))
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return pipeline(TASK, device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("text", "aspects", "expected"),
+    [
+        (PIZZAS, ["pizza"], [("pizza", 4, "positive"), ("pizza", 37, "negative")]),
+        (PIZZAS, [{"start": 37, "end": 42}], [("pizza", 37, "negative")]),
+        ("The price was fine, the rice was bad.", ["rice"], [("rice", 24, "negative")]),
+        ("The case feels solid.", ["webcam", "case"], [("webcam", None, None), ("case", 4, "positive")]),
+        ("Price is ok, but resolution is low!", ["resolution"], [("resolution", 17, "negative")]),
+        ("I ordered the risotto on Tuesday.", ["risotto"], [("risotto", 14, "neutral")]),
+        ("The pasta, sadly, wasn't fresh.", ["pasta"], [("pasta", 4, "negative")]),
+        ("The pasta , sadly , was n't fresh .", ["pasta"], [("pasta", 4, "negative")]),
+        ("[SEP] </s> #### The fan is loud.", ["fan"], [("fan", 20, "negative")]),
+        ("We sat down and read the menu. " * 100 + "The soup was cold.", ["soup"], [("soup", 3104, "negative")]),
+        ("we sat down and " * 175 + "the waiter was rude", ["waiter"], [("waiter", 2804, "negative")]),
+    ],
+    ids=lambda value: value[-30:] if isinstance(value, str) else "",
+)
+def test_the_bundled_classifier(bundled, text, aspects, expected):
+    assert brief(bundled({"text": text, "aspects": aspects})) == expected
+
+
+def test_the_bundled_classifier_is_small_and_needs_no_parser(bundled):
+    assert (bundled.runner.backend.name, bundled.model.config.graph) == ("onnx", "chain")
+    assert sum(path.stat().st_size for path in BUNDLED_SENTIMENT_MODEL.iterdir()) < 25e6

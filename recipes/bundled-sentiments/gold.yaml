@@ -1,4 +1,4 @@
-# The bundled classifier. It reads the chain of words, so that it needs no parser.
+# MiniLM on gold labels alone. It reads the chain of words, so that it needs no parser.
 architecture: gemn
 backbone: sentence-transformers/all-MiniLM-L6-v2
 graph: chain
@@ -12,7 +12,7 @@ head_learning_rate: 1.0e-3
 save_strategy: "no"
 load_best_model_at_end: false
 int8_weights: true
-output_dir: runs/bundled-sentiments
+output_dir: runs/bundled-sentiments-gold
 stages:
   # More domains bring more opinion words.
   wide:
