@@ -1,4 +1,4 @@
-# MOASTE on D_b's 15res, cut down to half an hour of one CPU core. The paper trains for 30 epochs.
+# MOASTE on D_b's 15res, cut down for a CPU. The paper trains for 30 epochs.
 architecture: moaste
 backbone: facebook/bart-base
 dataset: aste-v2/15res
