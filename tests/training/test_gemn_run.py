@@ -30,7 +30,7 @@ def test_the_papers_model_learns_on_constituency_trees_and_exports(tiny_backbone
     assert torch.equal(AutoModel.from_pretrained(folder).backbone.table.weight, start.backbone.table.weight)
 
 
-def test_labels_out_of_reach_are_counted_and_one_inside_a_word_is_learned(tiny_backbone, tmp_path, capsys):
+def test_labels_out_of_reach_are_counted_and_one_inside_a_word_is_learned(tiny_backbone, tmp_path, caplog):
     def example(text, *labels):
         return {"text": text, "triplets": [{"aspect": aspect, "sentiment": sentiment} for aspect, sentiment in labels]}
 
@@ -41,6 +41,6 @@ def test_labels_out_of_reach_are_counted_and_one_inside_a_word_is_learned(tiny_b
     with pytest.raises(AspectraError, match=r"no aspect that the model can learn\. 2 with sentiments that disagree"):
         train(tiny_backbone, hard, tmp_path, flags)
     train(tiny_backbone, [*hard, example("Poor touchscreen", ("screen", "negative"))], tmp_path, flags)
-    notes = capsys.readouterr().err
+    notes = caplog.text
     assert "1 labels with no aspect in the text" in notes
     assert "1 labels with an aspect that holds no word" in notes
