@@ -28,11 +28,13 @@ METHODS = {"full": [], "lora": ["--lora"]}
 
 
 def measure(model: str | Path, examples: list[Example]) -> tuple[float, float]:
-    """Triplet F1 in points, and reviews a second."""
+    """Triplet F1 in points, and reviews a second in the better of two passes."""
     extractor = TripletExtractor.load(model, "cpu")
-    start = time.perf_counter()
-    predicted = list(extractor.extract(example["text"] for example in examples))
-    speed = len(examples) / (time.perf_counter() - start)
+    speed = 0.0
+    for _ in range(2):
+        start = time.perf_counter()
+        predicted = list(extractor.extract(example["text"] for example in examples))
+        speed = max(speed, len(examples) / (time.perf_counter() - start))
     return 100 * score_triplets([example["triplets"] for example in examples], predicted)["triplet_f1"], speed
 
 
