@@ -13,6 +13,6 @@ class MoasteTask(TripletTask):
             self.out_of_reach["a term that overlaps another of its kind"] = lost
 
     def schedule(self) -> tuple[float, float, float]:
-        """A decoder that learns to point takes more and larger steps than a classifier, and smaller ones in its heads."""
+        """A decoder needs more and larger steps to learn to point, and smaller ones in its heads."""
         rate, head_rate, epochs = super().schedule()
         return 2 * rate, head_rate / 2, epochs if self.model.name_or_path else 3 * epochs
