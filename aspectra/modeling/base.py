@@ -57,7 +57,9 @@ class AspectraModel(PreTrainedModel):
     def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:
         """An untrained model on a pretrained encoder. `settings` are fields of the model's config."""
         with no_progress_bars(), _no_load_report():  # The encoder's own head and pooler are left out on purpose.
-            backbone, info = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, use_kernels=False, output_loading_info=True)
+            backbone, info = AutoModel.from_pretrained(
+                name_or_path, dtype=torch.float32, use_kernels=False, output_loading_info=True
+            )
         if isinstance(backbone, AspectraModel):
             raise AspectraError(f"{name_or_path} is a trained model, not a backbone. To continue it, use --model.")
         _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
