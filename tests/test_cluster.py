@@ -44,13 +44,13 @@ def fake_model(folder, fatal=None, differs=False):
                 if text == fatal and not (folder / "died").exists():
                     (folder / "died").touch()
                     os._exit(1)
-                yield [{"aspect": text, "score": threshold}]
+                yield [{"sentiment": "neutral", "aspect": text, "score": threshold}]
 
     return Extractor
 
 
 def expected(threshold=None):
-    return [[{"aspect": text, "score": threshold}] for text in TEXTS]
+    return [[{"sentiment": "neutral", "aspect": text, "score": threshold}] for text in TEXTS]
 
 
 def test_results_keep_their_order_and_each_worker_loads_once(address, tmp_path):
