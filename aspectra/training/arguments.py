@@ -13,12 +13,15 @@ from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
 from aspectra.registration import architectures
+from aspectra.training.careful_rounding import is_rounded
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
 from aspectra.training.output_folder import LAST
 from aspectra.training.recipes import Recipe
 from aspectra.training.tasks import Task
+from aspectra.training.tasks.rli import RliTask
 
+_INT8_STEPS = 4  # The bundled model was distilled with large steps, and barely moves with small ones.
 _LORA_STEPS = 8  # Adapters start at zero, and take steps this many times as large as the weights themselves.
 
 
@@ -98,10 +101,13 @@ class AspectraTrainingArguments(TrainingArguments):
         """What a held-out dev set depends on. It stays the same when only --seed changes."""
         return 42 if self.data_seed is None else self.data_seed
 
-    def suit(self, task: Task) -> None:
+    def suit(self, task: Task, soft_labels: bool = False) -> None:
         """Fill in what was left open."""
         rate, head_rate, epochs = task.schedule()
-        rate *= _LORA_STEPS if self.lora else 1
+        if self.lora:
+            rate *= _LORA_STEPS
+        elif isinstance(task, RliTask) and is_rounded(task.model) and not soft_labels:
+            rate, head_rate = rate * _INT8_STEPS, head_rate * _INT8_STEPS
         for name, default in ("learning_rate", rate), ("head_learning_rate", head_rate), ("num_train_epochs", epochs):
             if getattr(self, name) is None:
                 setattr(self, name, default)

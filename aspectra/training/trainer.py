@@ -96,7 +96,7 @@ class AspectraTrainer(Trainer):
         if args.lora:
             lora_targets(model)
         self.task = task_class(model.config.model_type)(model, tokenizer, args, self.pool.train)
-        args.suit(self.task)
+        args.suit(self.task, any("probabilities" in label for e in self.pool.train for label in e["triplets"]))
         self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
         if self._chosen_by not in (scores := self.task.score([])):
             raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
