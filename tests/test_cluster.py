@@ -2,6 +2,7 @@ import json
 import os
 import socket
 from pathlib import Path
+from unittest.mock import patch
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,7 +22,8 @@ TEXTS = [f"Cup {number}" for number in range(60)]
 def address():
     # Without a dashboard, the scheduler still serves its health page, by default on every interface.
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=2, **options) as cluster:
+    # Dask sets OMP_NUM_THREADS here for its workers, and the processes that later tests start would inherit it.
+    with patch.dict(os.environ), distributed.LocalCluster(n_workers=2, threads_per_worker=2, **options) as cluster:
         yield cluster.scheduler_address
 
 

@@ -107,14 +107,16 @@ def save_half(state, path):
         os.truncate(path, 100)
         os.kill(os.getpid(), signal.SIGKILL)
 torch.save = save_half
-run_training(sys.argv[1:])
+torch.set_num_threads(int(sys.argv[1]))  # The last bits of a sum depend on it.
+run_training(sys.argv[2:])
 """
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_killed_process_resumes(new_model_flags, quick_flags, tmp_path):
     flags = [*new_model_flags["rli"], *quick_flags, "--resume_from_checkpoint", "--output_dir"]
-    killed = subprocess.run([sys.executable, "-c", KILLED_IN_A_SAVE, *flags, tmp_path / "killed"], capture_output=True)
+    command = [sys.executable, "-c", KILLED_IN_A_SAVE, str(torch.get_num_threads()), *flags, tmp_path / "killed"]
+    killed = subprocess.run(command, capture_output=True)
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     for name in "killed", "unbroken":
         run_training([*flags, str(tmp_path / name)])
