@@ -42,6 +42,11 @@ class Task(ABC):
         self.model, self.args = model, args
         self.callbacks: list[TrainerCallback] = [RoundedSteps()] if args.quantization_aware else []
 
+    def nothing_to_learn(self, kind: str) -> AspectraError:
+        """The error for training texts in which no label of this `kind` is within reach."""
+        causes = "".join(f" {count} with {cause}." for cause, count in self.out_of_reach.items())
+        return AspectraError(f"The training texts hold no {kind} that the model can learn.{causes}")
+
     @abstractmethod
     def collate(self, rows: Sequence[Any]) -> dict[str, Tensor]:
         """The arguments of the model's `forward`, labels included."""

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
 
-from aspectra.errors import AspectraError
 from aspectra.evaluation.sentiments import aspect_sentiments, gold_items, score_sentiments, unusable_labels
 from aspectra.inference import AspectClassifier
 from aspectra.inference.torch_backend import TorchBackend
@@ -45,8 +44,7 @@ class GemnTask(Task):
         self.out_of_reach = unusable_labels(examples)
         self.rows = list(self._rows(examples))
         if not self.rows:
-            causes = "".join(f" {count} with {cause}." for cause, count in self.out_of_reach.items())
-            raise AspectraError(f"The training texts hold no aspect that the model can learn.{causes}")
+            raise self.nothing_to_learn("aspect")
 
     def _rows(self, examples: Sequence[Example]) -> Iterator[LabelledRow]:
         gold = [aspect_sentiments(example["triplets"]) for example in examples]

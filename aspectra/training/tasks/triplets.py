@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
 
-from aspectra.errors import AspectraError
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference import TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
@@ -32,8 +31,7 @@ class TripletTask(Task):
         self.extractor = TripletExtractor(TorchBackend(model), tokenizer.backend_tokenizer, vars(model.config))
         self.rows, self.out_of_reach = training_rows(examples, self.extractor.encoder, model.config.max_span_width)
         if not any(row.targets for row in self.rows):
-            causes = "".join(f" {count} with {cause}." for cause, count in self.out_of_reach.items())
-            raise AspectraError(f"The training texts hold no triplet that the model can learn.{causes}")
+            raise self.nothing_to_learn("triplet")
 
     def collate(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
         if random.random() < self.args.run_on_rate:
