@@ -27,6 +27,12 @@ def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
     return (matrix / scale.unsqueeze(1)).round().to(torch.int8), scale
 
 
+def rounded(matrix: Tensor) -> Tensor:
+    """The nearest matrix that int8 can hold, in float32."""
+    values, scale = quantize(matrix)
+    return values * scale.unsqueeze(1)
+
+
 def int8_state_dict(model: nn.Module) -> dict[str, Tensor]:
     state = model.state_dict()
     for _, _, name in large_matrices(model):

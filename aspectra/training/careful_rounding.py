@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from aspectra.modeling.int8 import large_matrices, quantize
+from aspectra.modeling.int8 import large_matrices, quantize, rounded
 
 _DAMPING, _BLOCK = 0.01, 64
 
@@ -23,8 +23,7 @@ def large_layers(model: nn.Module) -> list[nn.Linear]:
 def is_rounded(model: nn.Module) -> bool:
     """Whether the linear layers hold exactly what int8 can."""
     layers = large_layers(model)
-    rounded = ((layer.weight, *quantize(layer.weight)) for layer in layers)
-    return bool(layers) and all(torch.equal(weight, values * scale[:, None]) for weight, values, scale in rounded)
+    return bool(layers) and all(torch.equal(layer.weight, rounded(layer.weight)) for layer in layers)
 
 
 @torch.no_grad()
@@ -51,8 +50,8 @@ def round_layers(model: PreTrainedModel, batches: Iterable[Mapping[str, Tensor]]
 @torch.no_grad()
 def round_to_nearest(model: nn.Module) -> None:
     for module, attribute, _ in large_matrices(model):
-        values, scale = quantize(matrix := getattr(module, attribute))
-        matrix.copy_(values * scale[:, None])
+        matrix = getattr(module, attribute)
+        matrix.copy_(rounded(matrix))
 
 
 def compensated(weight: Tensor, moment: Tensor) -> Tensor:

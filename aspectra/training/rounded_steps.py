@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import TrainerCallback
 
-from aspectra.modeling.int8 import large_matrices, quantize
+from aspectra.modeling.int8 import large_matrices, rounded
 
 
 class RoundedSteps(TrainerCallback):
@@ -20,8 +20,7 @@ class RoundedSteps(TrainerCallback):
         for module, attribute, _name in large_matrices(model):
             if isinstance(weight := getattr(module, attribute), nn.Parameter):
                 self._exact.append((weight, weight.clone()))
-                values, scale = quantize(weight)
-                weight.copy_(values * scale.unsqueeze(1))
+                weight.copy_(rounded(weight))
 
     @torch.no_grad()
     def on_pre_optimizer_step(self, *_: Any, **__: Any) -> None:
