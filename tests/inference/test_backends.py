@@ -25,12 +25,15 @@ def texts(toy_examples):
     return [example["text"] for example in toy_examples]
 
 
-def test_the_graph_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_checkpoint, texts):
+def test_the_graph_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_checkpoint, toy_examples, texts):
     graph, reference = (TripletExtractor.load(toy_checkpoint, "cpu", backend) for backend in ("auto", "torch"))
     assert (graph.backend.name, reference.backend.name) == ("onnx", "torch")
-    results = list(graph.extract(texts))
-    assert sum(map(bool, results)) > 0.9 * len(texts)
-    assert without_scores(results) == without_scores(reference.extract(texts))
+    # With no threshold: the toy model scores a right triplet near it, where int8's rounding would decide.
+    for example, *found in zip(toy_examples, graph.extract(texts, 0), reference.extract(texts, 0), strict=True):
+        ours, theirs = (sorted(triplets, key=lambda triplet: -triplet["score"]) for triplets in found)
+        assert ours[0] == {**example["triplets"][0], "score": pytest.approx(theirs[0]["score"], abs=0.1)}
+        assert theirs[0] == {**example["triplets"][0], "score": theirs[0]["score"]}
+        assert all(triplet["score"] < 0.5 for triplet in ours[1:] + theirs[1:])
 
 
 def test_a_graph_from_other_weights_is_never_used(toy_copy, caplog):
