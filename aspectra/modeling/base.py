@@ -17,6 +17,7 @@ from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling import int8
 from aspectra.modeling.card import CARD_FILE
+from aspectra.modeling.configuration import AspectraConfig
 from aspectra.modeling.integrity import DIGEST_KEY, check_config, check_weights, record_weights
 
 _HUB_OPTIONS = ("cache_dir", "local_files_only", "proxies", "revision", "subfolder", "token")
@@ -52,6 +53,13 @@ class AspectraModel(PreTrainedModel):
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
     _supports_sdpa = True
+
+    def __init__(self, config: AspectraConfig) -> None:
+        config.check()
+        super().__init__(config)
+        self.backbone = AutoModel.from_config(config.backbone_config)
+        if hasattr(self.backbone, "pooler"):
+            self.backbone.pooler = None
 
     @classmethod
     def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:

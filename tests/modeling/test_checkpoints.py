@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel, pipeline
+from transformers import AutoModel, PreTrainedModel, pipeline
 
-from aspectra import AspectraError, TripletExtractor
+from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
 from aspectra.modeling.int8 import quantize
+
+FORMAT_1 = Path(__file__).with_name("format-1")
 
 
 def edit_config(folder, **changes):
@@ -70,9 +72,26 @@ def test_a_mistyped_folder_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("backend", ["onnx", "torch"])
 def test_a_checkpoint_of_format_1_gives_the_results_that_it_gave_when_it_was_saved(backend):
-    folder = Path(__file__).with_name("format-1")
-    saved = [json.loads(line) for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines()]
-    results = TripletExtractor.load(folder, "cpu", backend).extract([review["text"] for review in saved], 0.55)
+    saved = [json.loads(line) for line in (FORMAT_1 / "results.jsonl").read_text(encoding="utf-8").splitlines()]
+    results = TripletExtractor.load(FORMAT_1, "cpu", backend).extract([review["text"] for review in saved], 0.55)
     assert any(review["triplets"] for review in saved)
     for review, triplets in zip(saved, results, strict=True):
         assert triplets == [{**t, "score": pytest.approx(t["score"], abs=0.02)} for t in review["triplets"]]
+
+
+@pytest.mark.parametrize(
+    "setting", [{"max_tokens": 2}, {"threshold": 50}, {"head_dropout": -1}, {"num_neighbors": -1}, {"key_size": 0}]
+)
+def test_a_setting_out_of_range_is_named(tiny_backbone, setting):
+    [(name, value)] = setting.items()
+    with pytest.raises(AspectraError, match=f"{name} is {value}; it must be"):
+        RliForTripletExtraction.from_backbone(tiny_backbone, **setting)
+
+
+def test_no_way_of_loading_asks_for_kernels_from_the_hub(tiny_backbone, monkeypatch):
+    asked = []
+    monkeypatch.setattr(PreTrainedModel, "set_use_kernels", lambda model, wanted, *_: asked.append(wanted))
+    RliForTripletExtraction.from_backbone(tiny_backbone)
+    AutoModel.from_pretrained(FORMAT_1)
+    pipeline("aspect-triplet-extraction", model=FORMAT_1)
+    assert asked == [False] * 3

@@ -1,12 +1,9 @@
 """GEMN's settings."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
-from transformers.configuration_utils import SubConfigSpec
-
-from aspectra.checkpoint_format import FORMAT_VERSION
 from aspectra.errors import AspectraError
+from aspectra.modeling.configuration import AspectraConfig
 from aspectra.text.graphs import KERNELS
 
 _CHOICES = {
@@ -19,11 +16,10 @@ _CHOICES = {
 }
 
 
-class GemnConfig(PreTrainedConfig):
+class GemnConfig(AspectraConfig):
     """Configuration of `GemnForAspectSentiment`.
 
     Args:
-        backbone_config: The encoder's own configuration, or that of the word vectors under an LSTM.
         max_tokens: The size of a window. A longer sentence is read in overlapping windows.
         memory: What makes the memories: the backbone itself, or an LSTM over its word vectors, as in the paper.
         memory_size: The size of a memory, and of the question.
@@ -39,19 +35,12 @@ class GemnConfig(PreTrainedConfig):
         head_dropout: Dropout before the last layer.
         input_dropout: Dropout on the LSTM's input.
         recurrent_dropout: Dropout on the LSTM's recurrent connections.
-        int8_weights: Whether the weights file holds int8 matrices. They load as float32.
-        format_version: The version of the checkpoint format.
     """
 
     model_type = "gemn"
-    sub_configs_defaults: ClassVar[dict[str, Any]] = {
-        "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
-    }
-    # The settings that the weights' shapes depend on, and those that an exported graph fixes as well.
     shape_fields: ClassVar[tuple[str, ...]] = ("memory", "memory_size", "content_score", "mixing", "hops")
     graph_fields: ClassVar[tuple[str, ...]] = ("content_activation", "mixing", "hops")
 
-    backbone_config: PreTrainedConfig | dict | None = None
     max_tokens: int = 128
     memory: str = "transformer"
     memory_size: int = 128
@@ -67,17 +56,13 @@ class GemnConfig(PreTrainedConfig):
     head_dropout: float = 0.2
     input_dropout: float = 0.5
     recurrent_dropout: float = 0.3
-    int8_weights: bool = False
-    format_version: int = FORMAT_VERSION
 
     def check(self) -> None:
-        """Raise for a setting that the model cannot use."""
+        super().check()
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise AspectraError(f"There is no {name} {getattr(self, name)!r}. Choose from {', '.join(choices)}.")
-        for name in "memory_size", "hops", "length_scale", "kernel_shape", "graph_decay":
-            if not getattr(self, name) > 0:
-                raise AspectraError(f"{name} is {getattr(self, name)}; it must be above 0.")
+        self._require_positive("memory_size", "hops", "length_scale", "kernel_shape", "graph_decay")
         if self.kernel == "gamma_exponential" and self.kernel_shape > 2:
             raise AspectraError(f"kernel_shape is {self.kernel_shape}; the γ of gamma_exponential is at most 2.")
         if self.memory == "bilstm" and self.memory_size % 2:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, PreTrainedTokenizerBase
+from transformers import PreTrainedTokenizerBase
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
@@ -16,7 +16,7 @@ from aspectra.modeling.gemn.attention import Hop
 from aspectra.modeling.gemn.configuration import GemnConfig
 from aspectra.modeling.gemn.lstm import LstmMemories
 from aspectra.modeling.gemn.word_vectors import WordVectors, glove_tokenizer
-from aspectra.modeling.rli.spans import pick
+from aspectra.modeling.words import pick
 from aspectra.schema import SENTIMENTS
 
 
@@ -44,11 +44,7 @@ class GemnForAspectSentiment(AspectraModel):
     config_class = GemnConfig
 
     def __init__(self, config: GemnConfig) -> None:
-        config.check()
         super().__init__(config)
-        self.backbone = AutoModel.from_config(config.backbone_config)
-        if hasattr(self.backbone, "pooler"):
-            self.backbone.pooler = None
         word_size, size = self.backbone.config.hidden_size, config.memory_size
         self.projection = nn.Linear(word_size, size) if config.memory == "transformer" else nn.Identity()
         self.lstm = None if config.memory == "transformer" else LstmMemories(config, word_size)

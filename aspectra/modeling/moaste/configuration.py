@@ -2,17 +2,17 @@
 
 from typing import Any, ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from aspectra.checkpoint_format import FORMAT_VERSION
+from aspectra.errors import AspectraError
+from aspectra.modeling.configuration import AspectraConfig
 
 
-class MoasteConfig(PreTrainedConfig):
+class MoasteConfig(AspectraConfig):
     """Configuration of `MoasteForTripletGeneration`.
 
     Args:
-        backbone_config: BART's own configuration.
         max_tokens: The size of a window. A longer sentence is read in overlapping windows.
         max_span_width: The most words in an aspect or an opinion.
         num_beams: The width of the beam search. With 1 decoding is greedy.
@@ -31,15 +31,12 @@ class MoasteConfig(PreTrainedConfig):
         head_dropout: Dropout in the heads.
         pair_loss_weight: The β / α of Eq. 17.
         threshold: The lowest score that the pipeline keeps by default.
-        int8_weights: Whether the weights file holds int8 matrices. They load as float32.
-        format_version: The version of the checkpoint format.
     """
 
     model_type = "moaste"
     sub_configs_defaults: ClassVar[dict[str, Any]] = {
         "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bart")
     }
-    # The settings that the weights depend on. No exported graph fixes any others.
     shape_fields: ClassVar[tuple[str, ...]] = (
         "max_span_width",
         "auxiliary_channel",
@@ -51,9 +48,7 @@ class MoasteConfig(PreTrainedConfig):
         "pair_features",
         "head_size",
     )
-    graph_fields: ClassVar[tuple[str, ...]] = ()
 
-    backbone_config: PreTrainedConfig | dict | None = None
     max_tokens: int = 128
     max_span_width: int = 8
     num_beams: int = 1
@@ -71,5 +66,15 @@ class MoasteConfig(PreTrainedConfig):
     head_dropout: float = 0.2
     pair_loss_weight: float = 3.0
     threshold: float = 0.5
-    int8_weights: bool = False
-    format_version: int = FORMAT_VERSION
+
+    def check(self) -> None:
+        super().check()
+        bart: Any = self.backbone_config
+        if (kind := bart.model_type) != "bart":
+            raise AspectraError(f"MOASTE needs a BART backbone, such as facebook/bart-base, not a {kind} one.")
+        if self.graph not in ("dependency", "none"):
+            raise AspectraError(f"MOASTE has no graph {self.graph!r}. Choose dependency or none.")
+        self._require_positive("num_beams", "max_span_width", "graph_layers", "head_size")
+        # A channel may write two pointers for each word.
+        if self.max_tokens > (most := bart.max_position_embeddings // 2):
+            raise AspectraError(f"max_tokens is {self.max_tokens}; this BART's decoder has room for {most}.")

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from aspectra.modeling.moaste.configuration import MoasteConfig
 from aspectra.modeling.rli.configuration import RliConfig
-from aspectra.modeling.rli.spans import PairEncoder, Spans, pick
+from aspectra.modeling.rli.spans import PairEncoder
+from aspectra.modeling.words import Spans, pick
 from aspectra.schema import SENTIMENTS
 
 NONE = len(SENTIMENTS)  # The class of a pair that is no triplet.

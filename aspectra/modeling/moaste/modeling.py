@@ -6,17 +6,15 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from aspectra.errors import AspectraError
 from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.moaste.channels import AUXILIARY, PADDING, pair_spans, target_sequences
 from aspectra.modeling.moaste.configuration import MoasteConfig
 from aspectra.modeling.moaste.correlation import CorrelationNetwork, pair_loss
 from aspectra.modeling.moaste.pointers import PointerHead, Source, follow, generate, sequence_loss
-from aspectra.modeling.rli.spans import pick
+from aspectra.modeling.words import pick
 
 
 @dataclass
@@ -43,8 +41,6 @@ class MoasteForTripletGeneration(AspectraModel):
 
     def __init__(self, config: MoasteConfig) -> None:
         super().__init__(config)
-        _check(config)
-        self.backbone = AutoModel.from_config(config.backbone_config)
         # Both halves are given embeddings, so the table needs one name only, and is saved and quantised once.
         self.backbone.encoder.embed_tokens = self.backbone.decoder.embed_tokens = None
         self.backbone._tied_weights_keys, self.backbone.all_tied_weights_keys = {}, {}
@@ -147,17 +143,3 @@ class MoasteForTripletGeneration(AspectraModel):
         else:
             scores = sentiment == sentiment.amax(1, keepdim=True)
         return MoasteOutput(loss, pairs, valid.sigmoid().unsqueeze(1) * scores)
-
-
-def _check(config: MoasteConfig) -> None:
-    bart: Any = config.backbone_config
-    if bart.model_type != "bart":
-        raise AspectraError(f"MOASTE needs a BART backbone, such as facebook/bart-base, not a {bart.model_type} one.")
-    if config.graph not in ("dependency", "none"):
-        raise AspectraError(f"MOASTE has no graph {config.graph!r}. Choose dependency or none.")
-    for name in "num_beams", "max_span_width", "graph_layers":
-        if getattr(config, name) < 1:
-            raise AspectraError(f"{name} is {getattr(config, name)}; it must be at least 1.")
-    # A channel may write two pointers for each word.
-    if config.max_tokens > (most := bart.max_position_embeddings // 2):
-        raise AspectraError(f"max_tokens is {config.max_tokens}; this BART's decoder has room for {most}.")

@@ -11,7 +11,7 @@ from transformers import DynamicCache, EncoderDecoderCache
 from aspectra.modeling.moaste.channels import AUXILIARY, END, PADDING, allowed_pointers
 from aspectra.modeling.moaste.configuration import MoasteConfig
 from aspectra.modeling.moaste.search import beam_search
-from aspectra.modeling.rli.spans import pick
+from aspectra.modeling.words import pick
 
 
 class Source(NamedTuple):

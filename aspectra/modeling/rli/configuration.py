@@ -1,18 +1,14 @@
 """RLI's settings."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
-from transformers.configuration_utils import SubConfigSpec
-
-from aspectra.checkpoint_format import FORMAT_VERSION
+from aspectra.modeling.configuration import AspectraConfig
 
 
-class RliConfig(PreTrainedConfig):
+class RliConfig(AspectraConfig):
     """Configuration of `RliForTripletExtraction`.
 
     Args:
-        backbone_config: The encoder's own configuration.
         max_tokens: The size of a window. A longer sentence is read in overlapping windows.
         max_span_width: The most words in an aspect or an opinion.
         candidate_ratio: The paper's K, as a share of the sentence's words.
@@ -29,15 +25,9 @@ class RliConfig(PreTrainedConfig):
         threshold: The lowest score that the pipeline keeps by default.
         score_scale, score_shift: A score is sigmoid(scale × the raw log odds + shift). `aspectra calibrate` sets them.
         store_size: The number of triplets in the store. Training sets it.
-        int8_weights: Whether the weights file holds int8 matrices. They load as float32.
-        format_version: The version of the checkpoint format.
     """
 
     model_type = "rli"
-    sub_configs_defaults: ClassVar[dict[str, Any]] = {
-        "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
-    }
-    # The settings that the weights' shapes depend on, and those that an exported graph fixes as well.
     shape_fields: ClassVar[tuple[str, ...]] = ("max_span_width", "head_size", "key_size", "pair_features")
     graph_fields: ClassVar[tuple[str, ...]] = (
         "candidate_ratio",
@@ -47,7 +37,6 @@ class RliConfig(PreTrainedConfig):
         "interpolate_labels",
     )
 
-    backbone_config: PreTrainedConfig | dict | None = None
     max_tokens: int = 128
     max_span_width: int = 8
     candidate_ratio: float = 0.5
@@ -65,5 +54,8 @@ class RliConfig(PreTrainedConfig):
     score_scale: float = 1.0
     score_shift: float = 0.0
     store_size: int = 0
-    int8_weights: bool = False
-    format_version: int = FORMAT_VERSION
+
+    def check(self) -> None:
+        super().check()
+        self._require_positive("max_span_width", "candidate_ratio", "max_candidates", "head_size", "key_size")
+        self._require("0 or more", lambda count: count >= 0, "num_neighbors")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
@@ -13,7 +12,8 @@ from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.rli.configuration import RliConfig
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import LABEL_SIZE, Retriever
-from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, PairEncoder, SpanDetector, Spans, pick, prune
+from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, PairEncoder, SpanDetector, prune
+from aspectra.modeling.words import Spans, pick
 from aspectra.schema import SENTIMENTS
 
 NONE = len(SENTIMENTS)  # The class of a pair that is no triplet.
@@ -48,9 +48,6 @@ class RliForTripletExtraction(AspectraModel):
 
     def __init__(self, config: RliConfig) -> None:
         super().__init__(config)
-        self.backbone = AutoModel.from_config(config.backbone_config)
-        if hasattr(self.backbone, "pooler"):
-            self.backbone.pooler = None
         word_size = self.backbone.config.hidden_size
         self.dropout = nn.Dropout(config.head_dropout)
         self.detector = SpanDetector(config, word_size)

@@ -1,34 +1,13 @@
-"""From words to candidate spans and their pairs (Eq. 1 to 3).
-
-Words are [batch, words, size]. A span is (row, first word, last word), as three integer tensors of one shape.
-"""
-
-from typing import NamedTuple
+"""From words [batch, words, size] to candidate spans and their pairs (Eq. 1 to 3)."""
 
 import torch
 from torch import Tensor, nn
 
 from aspectra.modeling.rli.configuration import RliConfig
+from aspectra.modeling.words import Spans, pick, span_mean
 
 INVALID, ASPECT, OPINION = range(3)
 _MAX_DISTANCE = 24
-
-
-class Spans(NamedTuple):
-    row: Tensor
-    first: Tensor
-    last: Tensor
-
-
-def pick(words: Tensor, row: Tensor, position: Tensor) -> Tensor:
-    """`words[row, position]`, in a form whose backward pass is fast on a CPU."""
-    return nn.functional.embedding(row * words.shape[1] + position, words.flatten(0, 1))
-
-
-def span_mean(words: Tensor, spans: Spans) -> Tensor:
-    sums = nn.functional.pad(words.float().cumsum(1), (0, 0, 1, 0))
-    total = pick(sums, spans.row, spans.last + 1) - pick(sums, spans.row, spans.first)
-    return (total / (spans.last - spans.first + 1).unsqueeze(-1)).to(words.dtype)
 
 
 class SpanEncoder(nn.Module):

@@ -10,7 +10,7 @@ from aspectra.modeling.moaste.configuration import MoasteConfig
 from aspectra.modeling.moaste.correlation import GraphNetwork, SpanAttention, pair_loss
 from aspectra.modeling.moaste.modeling import MoasteForTripletGeneration
 from aspectra.modeling.moaste.pointers import follow, point, sequence_loss
-from aspectra.modeling.rli.spans import Spans
+from aspectra.modeling.words import Spans
 from aspectra.text.windows import WindowEncoder
 
 TEXTS = ["The food and the wine list was great and lovely.", "awful room", "Unpronounceable"]

@@ -9,8 +9,9 @@ from aspectra import RliConfig, RliForTripletExtraction
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import Retriever
-from aspectra.modeling.rli.spans import SpanEncoder, Spans, prune
+from aspectra.modeling.rli.spans import SpanEncoder, prune
 from aspectra.modeling.triplet_targets import training_rows
+from aspectra.modeling.words import Spans
 from aspectra.text.windows import WindowEncoder
 from aspectra.training.run_ons import run_together
 
