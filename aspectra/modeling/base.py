@@ -115,6 +115,8 @@ class AspectraModel(PreTrainedModel):
         """As in transformers. With `int8_weights` the file is a quarter of the size, and the weights are rounded."""
         if kwargs.pop("push_to_hub", False):
             raise AspectraError("`save_pretrained` does not push. Call `push_to_hub`, which adds the tokenizer.")
+        if Path(folder).is_file():  # transformers would only log this, and save nothing.
+            raise AspectraError(f"{folder} is a file. Name a folder to save the model in.")
         if int8_weights:
             kwargs["state_dict"] = int8.int8_state_dict(self)
         self.config.int8_weights = int8_weights
@@ -147,6 +149,14 @@ class AspectraModel(PreTrainedModel):
             digest.update(name.encode())
             digest.update(tensor.cpu().contiguous().view(torch.uint8).numpy().data)
         return digest.hexdigest()
+
+    def check_window(self) -> None:
+        """Raise if a full window would run past the backbone's positions. Short training texts would not show it."""
+        table = getattr(getattr(self.backbone, "embeddings", None), "position_embeddings", None)
+        if isinstance(table, nn.Embedding):
+            room = len(table.weight) - (0 if table.padding_idx is None else table.padding_idx + 1)  # As RoBERTa counts.
+            if self.config.max_tokens > room:
+                raise AspectraError(f"max_tokens is {self.config.max_tokens}; this backbone has room for {room}.")
 
     def graph_settings(self) -> dict[str, Any]:
         """The fields of the config that change the output for given weights, and so are fixed in an exported graph."""

@@ -15,6 +15,8 @@ from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.card import CARD_FILE, is_model_card, model_card, settings_of
+from aspectra.modeling.integrity import made_from_weights
+from aspectra.text.vocabulary import check_vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -49,11 +51,13 @@ def push_folder(
 
     With `store_terms`, the aspects and opinions of the training labels go too. The rest is as in transformers.
     """
-    if store_terms and not (folder / TERMS_FILE).is_file():
-        raise AspectraError(f"This model has no {TERMS_FILE} to push.")
-    names = ["config.json", WEIGHTS_FILE, GRAPH_FILE, *[TERMS_FILE] * store_terms]
-    files: dict[str, Path | bytes] = {name: folder / name for name in names if (folder / name).is_file()}
-    files |= _tokenizer_files(tokenizer or AutoTokenizer.from_pretrained(folder))
+    if store_terms and not made_from_weights(folder, TERMS_FILE):
+        raise AspectraError(f"This model has no {TERMS_FILE} of its own to push.")
+    names = ["config.json", WEIGHTS_FILE, *[GRAPH_FILE] * made_from_weights(folder, GRAPH_FILE)]
+    files: dict[str, Path | bytes] = {name: folder / name for name in [*names, *[TERMS_FILE] * store_terms]}
+    tokenizer = tokenizer or AutoTokenizer.from_pretrained(folder)
+    check_vocabulary(len(tokenizer), AutoConfig.from_pretrained(folder).backbone_config.vocab_size, "the model")
+    files |= _tokenizer_files(tokenizer)
     repo_id = create_repo(repo_id, private, token)
     files[CARD_FILE] = _card(folder, repo_id, tags)
     api = HfApi(token=token)

@@ -36,6 +36,14 @@ def check_weights(folder: Path, name: object) -> None:
         )
 
 
+def made_from_weights(folder: Path, name: str) -> bool:
+    """Whether the graph or the terms called `name` are there, and are not left from a model that was saved over.
+
+    Both files hold the hash of their weights.
+    """
+    return (folder / name).is_file() and _digest(folder).encode() in (folder / name).read_bytes()
+
+
 def _config(folder: Path) -> dict[str, Any]:
     try:
         return dict(json.loads((folder / "config.json").read_bytes()))

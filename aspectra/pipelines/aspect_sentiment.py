@@ -7,7 +7,7 @@ from aspectra.aspect_schema import AspectSentiment
 from aspectra.errors import NotTextError
 from aspectra.inference import AspectClassifier
 from aspectra.inference.given_aspects import ITEM_FORM, Item
-from aspectra.pipelines.base import AspectraPipeline, is_column
+from aspectra.pipelines.base import AspectraPipeline, for_each, is_column
 
 
 class AspectSentimentPipeline(AspectraPipeline):
@@ -36,5 +36,4 @@ class AspectSentimentPipeline(AspectraPipeline):
             return next(self.runner.classify([inputs], **options))
         if not (is_column(inputs) or hasattr(inputs, "features")):  # The rows of a `Dataset` are items.
             raise NotTextError(f"The input is a {type(inputs).__name__}, not {ITEM_FORM} or a list of those.")
-        results = self.runner.classify(inputs, **options)
-        return results if isinstance(inputs, Iterator) else list(results)
+        return for_each(self.runner.classify, inputs, options)

@@ -1,6 +1,6 @@
 """What the tasks share: the choice of a back end, saving and pushing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,6 +11,7 @@ from aspectra.errors import AspectraError
 from aspectra.inference.backends import backend_for, default_device
 from aspectra.inference.checkpoint import Checkpoint, require_task
 from aspectra.modeling.base import AspectraModel
+from aspectra.text.vocabulary import check_vocabulary
 
 
 class AspectraPipeline(Pipeline):
@@ -32,6 +33,7 @@ class AspectraPipeline(Pipeline):
             device = model.device if stays else default_device()
         kwargs.pop("local_files_only", None)
         super().__init__(model, device=device, **kwargs)
+        check_vocabulary(len(self.tokenizer), model.config.backbone_config.vocab_size, model.name_or_path)
         self._backend = backend
         self._seen: object = None
         self._refresh()
@@ -59,7 +61,8 @@ class AspectraPipeline(Pipeline):
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := options.keys() - set(self.options):
             raise TypeError(f"There is no option {min(unknown)!r}. The options are: {', '.join(self.options)}.")
-        return {}, options, {}
+        # The constructor's options serve many calls, and a generator would be empty after the first.
+        return {}, {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}, {}
 
     # `Pipeline` requires these three steps. Batches span inputs here, so the middle one does all the work.
     def preprocess(self, item: Any) -> Any:
@@ -81,12 +84,23 @@ class AspectraPipeline(Pipeline):
         return self.model.push_to_hub(repo_id, tokenizer=self.tokenizer, **options)
 
 
+def is_table(inputs: object) -> bool:
+    return hasattr(inputs, "columns") or hasattr(inputs, "column_names")
+
+
 def is_column(inputs: object) -> bool:
     """Whether this is a list, a column or a stream of items. A table would iterate over its column names."""
-    is_table = hasattr(inputs, "columns") or hasattr(inputs, "column_names")
-    if is_table or isinstance(inputs, str | bytes | bytearray | Mapping):
+    if is_table(inputs) or isinstance(inputs, str | bytes | bytearray | Mapping):
         return False
     return isinstance(inputs, Iterable) or (hasattr(inputs, "__getitem__") and hasattr(inputs, "__len__"))
+
+
+def for_each(run: Callable[..., Iterator[Any]], column: Any, options: dict[str, Any]) -> Any:
+    """The results of `run`: lazily for an iterator, else as a list."""
+    # A PyTorch dataset has a length, and need not raise IndexError past it.
+    items = column if isinstance(column, Iterable) else map(column.__getitem__, range(len(column)))
+    results = run(items, **options)
+    return results if isinstance(column, Iterator) else list(results)
 
 
 def _checkpoint_of(model: AspectraModel) -> Checkpoint | None:

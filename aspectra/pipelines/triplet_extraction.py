@@ -5,7 +5,7 @@ from typing import Any
 
 from aspectra.errors import NotTextError
 from aspectra.inference import TripletExtractor
-from aspectra.pipelines.base import AspectraPipeline, is_column
+from aspectra.pipelines.base import AspectraPipeline, for_each, is_column, is_table
 from aspectra.schema import Triplet
 
 
@@ -36,9 +36,10 @@ class TripletExtractionPipeline(AspectraPipeline):
         options = self.call_options(options)
         if isinstance(inputs, str):
             return next(self.extractor.extract([inputs], **options))
+        if is_table(inputs):
+            raise NotTextError(f'The input is a whole {type(inputs).__name__}. Give its column, as in data["text"].')
         if not is_column(inputs):
             raise NotTextError(
                 f"The input is {inputs!r:.60} ({type(inputs).__name__}), not a string, or a list or column of strings."
             )
-        results = self.extractor.extract(inputs, **options)
-        return results if isinstance(inputs, Iterator) else list(results)
+        return for_each(self.extractor.extract, inputs, options)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aspectra.errors import AspectraError
+from aspectra.text.files import read_text
 from aspectra.text.graphs import TreePath
 from aspectra.text.plain import PlainText
 from aspectra.text.words import WORD, content_key
@@ -59,11 +60,9 @@ class Treebank:
 
     @classmethod
     def read(cls, path: str | Path) -> "Treebank":
-        content = Path(path).read_bytes()
+        brackets = read_text(path)
         try:
-            return cls(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-        except UnicodeDecodeError:
-            raise AspectraError(f"{path} is not UTF-8 text.") from None
+            return cls(brackets)
         except AspectraError as error:
             raise AspectraError(f"{path}: {error}") from None
 

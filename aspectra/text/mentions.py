@@ -9,11 +9,18 @@ from aspectra.text.words import WORD, word_form
 
 Span = tuple[int, int]
 
+# Word processors have hyphens of their own.
+_HYPHENS = str.maketrans({"\u2010": "-", "\u2013": "-", "\u2212": "-"})
+
+
+def _folded(word: str) -> str:
+    return word_form(word).casefold().translate(_HYPHENS).replace("i\u0307", "i")  # "İ" folds to i and a dot.
+
 
 @lru_cache(maxsize=2**12)
 def name_words(name: str) -> tuple[str, ...]:
     """The words that a mention of `name` must have."""
-    return tuple(word_form(word[0]).casefold() for word in WORD.finditer(PlainText(name).text))
+    return tuple(_folded(word[0]) for word in WORD.finditer(PlainText(name).text))
 
 
 class Mentions:
@@ -22,7 +29,7 @@ class Mentions:
     def __init__(self, text: str) -> None:
         self._plain = PlainText(text)
         self._matches = list(WORD.finditer(self._plain.text))
-        self._words = tuple(word_form(word[0]).casefold() for word in self._matches)
+        self._words = tuple(_folded(word[0]) for word in self._matches)
         self._positions = defaultdict(list)
         for position, word in enumerate(self._words):
             self._positions[word].append(position)

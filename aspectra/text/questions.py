@@ -79,4 +79,5 @@ def _place(span: Span, windows: Sequence[Window]) -> tuple[Window, Span] | None:
 def _tree(window: Window, paths: Mapping[int, TreePath] | None) -> tuple[TreePath, ...]:
     if paths is None:
         return tuple(dependency_paths(window.heads))
-    return tuple(paths[start] for start, _ in window.spans)
+    # A sentence can start inside one of the whole text's words, as after "。'".
+    return tuple(next(paths[i] for i in range(start, -1, -1) if i in paths) for start, _ in window.spans)

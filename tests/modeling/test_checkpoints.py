@@ -1,12 +1,13 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel, PreTrainedModel, pipeline
+from transformers import AutoConfig, AutoModel, PreTrainedModel, pipeline
 
-from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
+from aspectra import AspectraError, RliConfig, RliForTripletExtraction, TripletExtractor
 from aspectra.modeling.int8 import quantize
 
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -95,3 +96,28 @@ def test_no_way_of_loading_asks_for_kernels_from_the_hub(tiny_backbone, monkeypa
     AutoModel.from_pretrained(FORMAT_1)
     pipeline("aspect-triplet-extraction", model=FORMAT_1)
     assert asked == [False] * 3
+
+
+def test_a_folder_without_its_vocabulary_is_refused_and_does_not_read_every_word_as_unknown(tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "copy", ignore=shutil.ignore_patterns("tokenizer.json"))
+    with pytest.raises(AspectraError, match=r"tokenizer\.json"):
+        pipeline("aspect-triplet-extraction", model=folder)
+    with pytest.raises(AspectraError, match=r"tokenizer\.json"):
+        AutoModel.from_pretrained(folder).push_to_hub("user/name")
+
+
+def test_saving_to_a_file_is_an_error(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(AspectraError, match="is a file"):
+        pipeline("aspect-triplet-extraction", model=FORMAT_1).save_pretrained(tmp_path / "taken")
+
+
+@pytest.mark.parametrize(("kind", "room"), [("bert", 40), ("roberta", 38)])
+def test_a_window_may_fill_the_backbones_positions_and_no_more(kind, room):
+    sizes = {"vocab_size": 9, "hidden_size": 12, "num_hidden_layers": 1, "max_position_embeddings": 40}
+    model = RliForTripletExtraction(RliConfig(backbone_config=AutoConfig.for_model(kind, **sizes), max_tokens=room))
+    model.check_window()
+    assert model.backbone(torch.full((1, room), 5)).last_hidden_state.shape[1] == room
+    model.config.max_tokens += 1
+    with pytest.raises(AspectraError, match=f"has room for {room}"):
+        model.check_window()

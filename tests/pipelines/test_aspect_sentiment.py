@@ -101,6 +101,11 @@ def test_a_generator_is_read_lazily_and_a_dataset_by_its_rows(classify):
     assert classify(Dataset.from_list([item])) == [classify(item)]
 
 
+def test_default_aspects_from_a_generator_serve_every_call():
+    classify = pipeline(TASK, model=TOY, device="cpu", aspects=map(str.strip, ["food "]))
+    assert [brief(classify(MIXED)) for _ in range(2)] == [[("food", 4, "positive")]] * 2
+
+
 def test_a_sentence_is_encoded_once_however_many_aspects_it_has():
     classifier, shapes = AspectClassifier.load(TOY, "cpu", "torch"), []
     classifier.backend.model.backbone.embeddings.register_forward_hook(lambda _, __, out: shapes.append(len(out)))
@@ -130,6 +135,12 @@ def test_a_constituency_model_takes_its_trees_and_no_other_does(toy, tmp_path):
         classify(MIXED, aspects="list")
     with pytest.raises(AspectraError, match="does not read them"):
         next(toy.classify([MIXED], "list", trees=TREE))
+
+
+def test_a_constituency_model_reads_a_sentence_that_starts_inside_a_word(tmp_path):
+    classifier = AspectClassifier.load(with_graph("constituency", tmp_path), "cpu")
+    [[result]] = classifier.classify(["。's food"], "food", trees="(S (X 's) (NN food))", explain=True)
+    assert [word["word"] for word in result["attention"][0]] == ["s", "food"]
 
 
 def test_a_dependency_model_attends_along_the_parsers_tree(tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from aspectra import AspectraError
 from aspectra.inference import MAX_TEXT_LENGTH
@@ -123,7 +124,7 @@ def test_what_is_not_text_is_named(extract, item):
 def test_a_whole_table_is_refused_rather_than_its_column_names_read(extract):
     table = datasets.Dataset.from_dict({"text": ["Good tea."]})
     for inputs in table, table.to_pandas():
-        with pytest.raises(TypeError, match="column"):
+        with pytest.raises(TypeError, match=r"^The input is a whole \w+\. Give its column"):
             extract(inputs)
 
 
@@ -146,6 +147,12 @@ def test_columns_give_lists_and_a_generator_is_read_lazily(extract):
     for column in table["text"], table.to_pandas()["text"], tuple(texts), np.array(texts):
         assert extract(column) == extract(texts)
     assert list(itertools.islice(extract(itertools.cycle(texts)), 2)) == extract(texts)
+
+
+def test_a_pytorch_dataset_is_read_up_to_its_length(extract):
+    texts = ["Good tea.", "Rude staff."]
+    rows = {i: {"text": text} for i, text in enumerate(texts)}  # Past its end it raises KeyError, as pandas does.
+    assert extract(KeyDataset(rows, "text"), batch_size=8) == extract(texts)
 
 
 def test_each_result_belongs_to_its_input(extract):

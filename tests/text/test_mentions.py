@@ -21,6 +21,8 @@ from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
         ("屏幕很清楚但是电池不耐用", "电池", ["电池"]),
         ("İİ Straße, cafe\u0301", "STRASSE", ["Straße"]),
         ("Straße, cafe\u0301", "Café", ["cafe\u0301"]),
+        ("Wi\u2011Fi, wi\u2013fi, wi-fi", "wi-fi", ["Wi\u2011Fi", "wi\u2013fi", "wi-fi"]),
+        ("İskender kebap", "iskender", ["İskender"]),
         ("I use C++ and C.", "c++", ["C++"]),
     ],
 )

@@ -39,6 +39,7 @@ class GemnTask(Task):
         examples: Sequence[Example],
     ) -> None:
         super().__init__(model, tokenizer, args, examples)
+        model.check_window()
         self.classifier = AspectClassifier(TorchBackend(model), tokenizer.backend_tokenizer, vars(model.config))
         self._treebank = Treebank.read(args.tree_file) if args.tree_file else None
         self.out_of_reach = unusable_labels(examples)

@@ -28,6 +28,7 @@ class TripletTask(Task):
         examples: Sequence[Example],
     ) -> None:
         super().__init__(model, tokenizer, args, examples)
+        model.check_window()
         self.extractor = TripletExtractor(TorchBackend(model), tokenizer.backend_tokenizer, vars(model.config))
         self.rows, self.out_of_reach = training_rows(examples, self.extractor.encoder, model.config.max_span_width)
         if not any(row.targets for row in self.rows):

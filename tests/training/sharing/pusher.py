@@ -1,6 +1,7 @@
 """The client of test_hub.py, in a process of its own, since the hub's address is read at import."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -47,6 +48,12 @@ with torch.no_grad():
     model.classifier[0].bias += 1
 model.push_to_hub("user/changed")
 seen["changed"] = [AutoModel.from_pretrained("user/changed").state_digest(), model.state_digest()]
+model.save_pretrained(shutil.copytree(work / "rli", work / "over"))
+AutoModel.from_pretrained(work / "over").push_to_hub("user/over")
+try:
+    AutoModel.from_pretrained(work / "over").push_to_hub("user/over", store_terms=True)
+except aspectra.AspectraError as error:
+    seen["stale terms"] = str(error)
 try:
     run_training([*runs["rli"], "--output_dir", str(work / "refused"), "--push_to_hub", "--hub_model_id", "other/name"])
 except aspectra.AspectraError as error:

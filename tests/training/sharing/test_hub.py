@@ -59,6 +59,12 @@ def test_a_changed_model_goes_without_the_old_graph_terms_and_scores(hub):
     assert len(set(hub.seen["changed"])) == 1
 
 
+def test_the_graph_and_terms_of_a_model_that_was_saved_over_stay_behind(hub):
+    assert (hub.work / "over" / "model.onnx").is_file()
+    assert hub.repos["user/over"].keys() == FILES
+    assert "no store_terms.json of its own" in hub.seen["stale terms"]
+
+
 def test_a_private_push_asks_for_a_private_repository(hub):
     asked = hub.created["user/rli-pipeline"]
     assert asked.get("private") or asked.get("visibility") == "private"
