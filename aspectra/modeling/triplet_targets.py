@@ -38,20 +38,29 @@ def training_rows(
     examples = list(examples)
     windows = encoder.read(example["text"] for example in examples)
     for example in examples:
-        text, labels = example["text"], example["triplets"]
-        causes = dict.fromkeys(range(len(labels)), "terms in different sentences or windows")
-        for window in windows[text]:
-            targets = {}
-            for i, label in enumerate(labels):
-                target = _target(label, window, max_span_width)
-                if isinstance(target, tuple):
-                    targets[target] = label
-                    causes.pop(i, None)
-                elif target is not None and i in causes:
-                    causes[i] = target
-            rows.append(_row(text, window, targets, example.get("made_up", False)))
+        text, made_up = example["text"], example.get("made_up", False)
+        targets, causes = place_labels(example["triplets"], windows[text], max_span_width)
+        rows += [_row(text, window, own, made_up) for window, own in zip(windows[text], targets, strict=True)]
         unreachable.update(causes.values())
     return rows, unreachable
+
+
+def place_labels(
+    labels: Sequence[Label], windows: Iterable[Window], max_span_width: int
+) -> tuple[list[dict[Target, Label]], dict[int, str]]:
+    """Each window's labels by their targets, and by its number, why a label is in no window."""
+    targets: list[dict[Target, Label]] = []
+    causes = dict.fromkeys(range(len(labels)), "terms in different sentences or windows")
+    for window in windows:
+        targets.append({})
+        for i, label in enumerate(labels):
+            target = _target(label, window, max_span_width)
+            if isinstance(target, tuple):
+                targets[-1][target] = label
+                causes.pop(i, None)
+            elif target is not None and i in causes:
+                causes[i] = target
+    return targets, causes
 
 
 def _target(label: Label, window: Window, max_width: int) -> Target | str | None:

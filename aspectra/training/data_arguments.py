@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aspectra.errors import AspectraError
 from aspectra.training.flags import flag
 
 
@@ -31,3 +32,9 @@ class DataArguments:
     most_soft_labels: int | None = flag(None, "Train on no more softly labelled sentences than this.")
     variations: int = flag(0, "Made-up variations of the unlabelled sentences for --teacher to label too.")
     retriever_pretraining_dataset: list[str] | None = flag(None, "Corpora for --model to label and pre-train on.")
+
+    def __post_init__(self) -> None:
+        counts = ("negations_and_contrasts", "unlabelled_sentences", "most_soft_labels", "variations")
+        for name, least in {"dataset_repeats": 1, **dict.fromkeys(counts, 0)}.items():
+            if (count := getattr(self, name)) is not None and count < least:
+                raise AspectraError(f"--{name} is {count}; it must be at least {least}.")

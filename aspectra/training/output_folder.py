@@ -19,6 +19,12 @@ def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> st
     """Refuse to write over a model or a stopped run unasked. Returns the checkpoint to resume from, if any."""
     refuse_model(folder, overwrite)
     saved = [path for path in _checkpoints(folder) if _is_whole(path)]
+    # A run removes the checkpoints that it cannot resume from. Only one that was cut short is sure to be its own.
+    if not (saved or overwrite) and (kept := [path for path in _checkpoints(folder) if not resume or _has_state(path)]):
+        raise AspectraError(
+            f"{kept[0]} cannot be resumed from, and training would delete it. "
+            "Name another --output_dir, or add --overwrite."
+        )
     if str(resume).lower() in (LAST, "true"):
         return str(saved[-1]) if saved else None
     if resume and not _is_whole(Path(str(resume))):
@@ -76,9 +82,15 @@ def _checkpoints(folder: Path) -> list[Path]:
 
 
 def _is_whole(checkpoint: Path) -> bool:
-    """Trainer writes the state file last, but a kill can cut that short, or come while an old one is deleted."""
+    """A kill can also come while an old checkpoint is deleted."""
+    needed = WEIGHTS_FILE, "optimizer.pt", "scheduler.pt", "rng_state*.pth"
+    return _has_state(checkpoint) and all(any(checkpoint.glob(name)) for name in needed)
+
+
+def _has_state(checkpoint: Path) -> bool:
+    """Trainer writes the state file last, but a kill can cut that short."""
     try:
         json.loads((checkpoint / "trainer_state.json").read_bytes())
     except (OSError, ValueError):
         return False
-    return all(any(checkpoint.glob(name)) for name in (WEIGHTS_FILE, "optimizer.pt", "scheduler.pt", "rng_state*.pth"))
+    return True

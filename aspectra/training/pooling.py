@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from aspectra.data_scripts import load_corpus
@@ -11,11 +10,13 @@ from aspectra.data_scripts.label_files import read_labels
 from aspectra.data_scripts.overlap import overlap_remover, remove_overlap
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
+from aspectra.text.files import read_text
 from aspectra.text.words import content_key
 from aspectra.training.augmentation import add_owners, mix_case, negations_and_contrasts
 from aspectra.training.convention import to_convention
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.opinion_free import opinion_free
+from aspectra.training.reach import answer_texts
 from aspectra.training.soft_labels import harden
 from aspectra.training.teaching import pretraining_examples, soft_examples
 
@@ -67,10 +68,14 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
         dev = [harden(example) for example in _hold_out(soft, seed)[1][:_MOST_SOFT_DEV]]
         notes.append("With no gold labels, the dev score is the agreement with the teacher.")
 
-    lines = [line for path in run.held_out_file or () for line in Path(path).read_text("utf-8-sig").splitlines()]
-    unseen = overlap_remover(test + _texts(dev + split("validation", *others)) + lines)
+    lines = [line for path in run.held_out_file or () for line in read_text(path).splitlines()]
+    is_own = own and not (run.dataset or run.dev_dataset or run.mapped_dataset)
+    dev_texts = answer_texts(dev) if is_own else _texts(dev)
+    unseen = overlap_remover(test + dev_texts + _texts(split("validation", *others)) + lines)
     before = len(train) + len(mapped) + len(soft)
     clean, mapped, soft = map(unseen, (train, mapped, soft))
+    if not (clean or mapped or soft):
+        raise AspectraError("Each training text shares a sentence with the dev or test sets, so none is left.")
     if left_out := before - len(clean) - len(mapped) - len(soft):
         notes.append(f"Left out {left_out:,} texts that share a sentence with the dev or test sets.")
     rest = _distinct(mapped)

@@ -60,7 +60,7 @@ def read_soft_labels(path: str | Path) -> list[Example]:
             raise AspectraError(f"{path} holds no .jsonl file of soft labels.")
         return [example for file in files for example in read_soft_labels(file)]
     try:
-        examples = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+        examples = [json.loads(line) for line in Path(path).read_bytes().splitlines() if line.strip()]
         if all(len(x["probabilities"]) == len(SENTIMENTS) for example in examples for x in example["triplets"]):
             return examples
     except (ValueError, KeyError, TypeError):

@@ -22,7 +22,7 @@ def run_recipe(recipe: Recipe, train: Callable[..., None]) -> None:
     """`train` takes the results of `parse_arguments`, and makes one model."""
     run, args, _ = parse_arguments(recipe.without_stages())
     top, resume = Path(args.output_dir), args.resume_from_checkpoint
-    seeds = [args.seed] if not run.seeds or _names_one_seed(recipe) else run.seeds
+    seeds = [args.seed] if not run.seeds or _names_one_seed(recipe) else list(dict.fromkeys(run.seeds))
     _check_the_end(recipe, run, args)
     for seed in seeds:
         for folder, flags in recipe.runs(seed_folder(top, seed) if run.seeds else top):

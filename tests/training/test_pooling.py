@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from aspectra import TripletExtractor
+from aspectra import AspectraError, TripletExtractor
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.evaluation.scores import score_triplets
@@ -79,6 +79,36 @@ def test_a_corpus_without_a_dev_set_gives_the_same_tenth_alone_and_pooled(monkey
     alone, pooled = (pooling.pool_examples(RunArguments(dataset=names), seed=0) for names in (["a"], ["a", "b"]))
     assert (len(alone.dev), len(alone.train)) == (3, 27)
     assert pooled.dev == unlabelled("Dev") + alone.dev
+
+
+def test_a_line_that_ends_every_review_leaves_out_only_what_gives_a_dev_answer_away(labelled, tmp_path):
+    def review(opening, *labels):
+        return labelled(f"{opening} Verified purchase.", *labels)
+
+    tea, cake = ("tea", "Good", "positive"), ("cake", "Bad", "negative")
+    kept = [review("Bad cake.", cake), review("It came today.")]
+    write_json_lines(tmp_path / "train.jsonl", [*kept, review("Good tea! Bad cake.", tea, cake), review("A gift.")])
+    write_json_lines(tmp_path / "dev.jsonl", [review("Good tea.", tea), review("A GIFT!")])
+    run = RunArguments(train_file=tmp_path / "train.jsonl", dev_file=tmp_path / "dev.jsonl")
+    assert pooling.pool_examples(run, seed=0).train == kept
+    with pytest.raises(AspectraError, match="none is left"):
+        pooling.pool_examples(RunArguments(train_file=run.dev_file, dev_file=run.dev_file), seed=0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_from_windows_and_with_blank_lines_are_read(monkeypatch, tmp_path, encoding):
+    corpus = {"train": unlabelled("Kept", "A café"), "validation": unlabelled("Dev")}
+    monkeypatch.setattr(pooling, "load_corpus", lambda name: corpus)
+    (tmp_path / "out.txt").write_text("a café\n\n", encoding, newline="\r\n")
+    (tmp_path / "soft.jsonl").write_text('{"text": "Soft", "triplets": []}\n\n', newline="\r\n")
+    run = RunArguments(dataset=["a"], held_out_file=[tmp_path / "out.txt"], soft_label_file=[tmp_path / "soft.jsonl"])
+    assert pooling.pool_examples(run, seed=0).train == unlabelled("Kept", "Soft")
+
+
+@pytest.mark.parametrize("count", [{"dataset_repeats": 0}, {"unlabelled_sentences": -1}, {"most_soft_labels": -1}])
+def test_a_count_that_would_drop_texts_unseen_is_refused(count):
+    with pytest.raises(AspectraError, match=f"--{min(count)} is"):
+        RunArguments(**count)
 
 
 @needs_corpora

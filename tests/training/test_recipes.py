@@ -89,7 +89,7 @@ def test_a_seed_on_the_command_line_overrides_the_recipes_seeds(runs):
 
 
 def test_seeds_give_the_mean_and_the_deviation(runs, capsys):
-    assert column(runs("stages.yaml", "--seeds", "1", "2", "3"), "seed") == [1, 1, 1, 2, 2, 2, 3, 3, 3]
+    assert column(runs("stages.yaml", "--seeds", "1", "2", "3", "3"), "seed") == [1, 1, 1, 2, 2, 2, 3, 3, 3]
     assert "dev: f1 0.2000 ± 0.1000" in capsys.readouterr().err
     assert json.loads(Path("out/results.json").read_text())["deviations"]["dev"]["f1"] == pytest.approx(0.1)
     assert column(runs("stages.yaml", "--seeds", "1", "4"), "seed") == [4, 4, 4]

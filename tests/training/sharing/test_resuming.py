@@ -64,6 +64,24 @@ def test_lora_resumes_in_the_middle_of_an_epoch(trained, quick_flags, tmp_path, 
     assert digest(tmp_path / "stopped") == digest(tmp_path / "unbroken")
 
 
+@pytest.mark.parametrize(("state", "resume"), [("", []), ("{}", []), ("{}", ["--resume_from_checkpoint"])])
+def test_a_checkpoint_without_an_optimiser_is_not_deleted_unasked(
+    new_model_flags, quick_flags, tmp_path, state, resume
+):
+    (kept := tmp_path / "checkpoint-500").mkdir()
+    (kept / "model.safetensors").write_text("weeks of training")
+    (kept / "trainer_state.json").write_text(state)
+    with pytest.raises(AspectraError, match="checkpoint-500 cannot be resumed from"):
+        run_training([*new_model_flags["rli"], *quick_flags, "--output_dir", str(tmp_path), *resume])
+    assert (kept / "model.safetensors").read_text() == "weeks of training"
+
+
+@pytest.mark.parametrize("kind", ["rli", "gemn"])
+def test_a_window_past_the_backbones_positions_stops_the_run(new_model_flags, quick_flags, tmp_path, kind):
+    with pytest.raises(AspectraError, match="max_tokens is 129"):
+        run_training([*new_model_flags[kind], *quick_flags, "--max_tokens", "129", "--output_dir", str(tmp_path)])
+
+
 def test_another_seed_gives_another_model(trained, architecture, new_model_flags, quick_flags, tmp_path):
     run_training([*new_model_flags[architecture], *quick_flags, "--seed", "1", "--output_dir", str(tmp_path)])
     assert digest(tmp_path) != digest(trained)
