@@ -1,5 +1,6 @@
 """Constituency trees in Penn bracket notation, and their alignment with a text's words."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from itertools import count
@@ -57,6 +58,7 @@ class Treebank:
     def __init__(self, brackets: str) -> None:
         self._trees = {key: leaves for leaves in read_trees(brackets) if (key := "".join(leaf.key for leaf in leaves))}
         self._lengths = sorted(set(map(len, self._trees)))
+        self.digest = hashlib.sha256(brackets.encode(errors="surrogatepass")).hexdigest()  # A resumed run checks it.
 
     @classmethod
     def read(cls, path: str | Path) -> "Treebank":
