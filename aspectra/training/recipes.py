@@ -46,8 +46,8 @@ class Recipe(NamedTuple):
             if str(stage.get("model")) in earlier:
                 flags += ["--model", earlier[str(stage["model"])], "--backbone", ""]
                 flags += ["--keep_layers", "0", "--keep_feed_forward", "0"]  # The earlier stage has cut it.
-            if str(stage.get("teacher")) in earlier:
-                flags += ["--teacher", earlier[str(stage["teacher"])]]
+            if not earlier.keys().isdisjoint(teachers := _values(stage.get("teacher"))):
+                flags += ["--teacher", *(earlier.get(teacher, teacher) for teacher in teachers)]
             if number < len(self.stages):
                 flags += ["--export", "false", "--int8_weights", "false", "--push_to_hub", "false"]
             runs.append((place, flags))
@@ -55,12 +55,22 @@ class Recipe(NamedTuple):
         return runs
 
 
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key. PyYAML would keep its last value, and lose a corpus or a stage."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        names = [key.value for key, _ in node.value]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise yaml.YAMLError(f"`{repeated[0]}` is given twice. For several values, give a list.")
+        return super().construct_mapping(node, deep)
+
+
 def _read_settings(path: Path, extenders: tuple[Path, ...] = ()) -> dict[str, Any]:
     """A recipe's own settings, over those of the one that it `extends`."""
     if path.resolve() in extenders:
         raise AspectraError(f"{path} extends itself.")
     try:
-        settings = yaml.safe_load(path.read_bytes())
+        settings = yaml.load(path.read_bytes(), _Loader)
     except yaml.YAMLError as error:
         raise AspectraError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
     if not isinstance(settings, dict):
@@ -73,8 +83,12 @@ def _read_settings(path: Path, extenders: tuple[Path, ...] = ()) -> dict[str, An
 def _as_flags(settings: Settings) -> list[str]:
     flags = []
     for name, value in settings.items():
-        if value is False and name.endswith("_strategy"):
+        if value is False and str(name).endswith("_strategy"):
             value = "no"  # YAML reads a bare `no` as false.
         if value is not None:
-            flags += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
+            flags += [f"--{name}", *_values(value)]
     return flags
+
+
+def _values(value: Any) -> list[str]:
+    return [*map(str, value if isinstance(value, list) else [value])]

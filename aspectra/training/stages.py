@@ -26,7 +26,7 @@ def run_recipe(recipe: Recipe, train: Callable[..., None]) -> None:
     _check_the_end(recipe, run, args)
     for seed in seeds:
         for folder, flags in recipe.runs(seed_folder(top, seed) if run.seeds else top):
-            stage, stage_args, settings = parse_arguments([*flags, "--seed", str(seed)])
+            stage, stage_args, settings = parse_arguments([*flags, "--seed", str(seed)] if run.seeds else flags)
             digest = _digest({**vars(stage), **stage_args.to_dict(), **settings})
             if folder != top and not run.overwrite and _is_finished(folder, digest):
                 if args.should_save:

@@ -109,3 +109,17 @@ def test_a_mistake_in_the_last_stage_stops_the_first(runs):
     with pytest.raises(AspectraError, match="learning_rat"):
         runs("stages.yaml")
     assert not Path("out").exists()
+
+
+def test_a_stage_has_its_own_seed_and_several_earlier_teachers(runs):
+    Path("stages.yaml").write_text("seed: 3\nstages: {a: {seed: 1}, b: {}, c: {teacher: [a, b, default]}}")
+    started = runs("stages.yaml")
+    assert column(started, "seed") == [1, 3, 3]
+    assert started[2]["teacher"] == [str(Path("out/stage-a")), str(Path("out/stage-b")), "default"]
+
+
+@pytest.mark.parametrize(("line", "key"), [("dataset: b", "dataset"), ("  first: {}", "first")])
+def test_a_repeated_key_is_refused(runs, line, key):
+    Path("stages.yaml").write_text(STAGES + line)
+    with pytest.raises(AspectraError, match=f"`{key}` is given twice"):
+        runs("stages.yaml")
