@@ -2,7 +2,7 @@
 
 import typer
 
-from aspectra.errors import require_extra
+from aspectra.cli.train import require_training
 
 _USAGE = """usage: aspectra distill FILES --teacher MODEL --output_dir DIR [FLAGS]
        aspectra distill RECIPE.yaml [FLAGS]
@@ -17,7 +17,7 @@ def distill(context: typer.Context) -> None:
     """Train a fast model on your unlabelled reviews, from a slower and better one."""
     if not context.args or {"-h", "--help"} & set(context.args):
         return typer.echo(_USAGE)
-    require_extra("train", "accelerate", "datasets", "faiss", "onnxscript")
+    require_training()
     from aspectra.training.distillation import distillation_recipe
     from aspectra.training.run import train_model
     from aspectra.training.stages import run_recipe
