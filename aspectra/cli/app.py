@@ -1,5 +1,6 @@
 """The list of commands, and the one place where an error becomes a line and an exit status."""
 
+import io
 import sys
 
 import typer
@@ -33,6 +34,8 @@ for with_own_flags in (train, distill):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a review's characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments)
     except (AspectraError, OSError) as error:

@@ -32,9 +32,12 @@ def calibrate(
     from aspectra.modeling.card import CARD_FILE, is_model_card
     from aspectra.tables import atomic_output
 
-    examples = read_labels(file) if file else []
-    examples += [example for name in dataset or () for example in load_corpus(name).get("validation", ())]
-    if not examples:
+    sources = {str(file): read_labels(file)} if file else {}
+    sources |= {name: list(load_corpus(name).get("validation", ())) for name in dataset or ()}
+    for name, rows in sources.items():
+        if not any(triplet_keys(example["triplets"]) for example in rows):
+            raise AspectraError(f"{name} has no dev label with an opinion, so it cannot tell which triplets are right.")
+    if not (examples := [example for rows in sources.values() for example in rows]):
         raise AspectraError("Name dev labels, with --file or with a --dataset that has a dev set.")
     extractor = TripletExtractor.load(folder, device, backend)
     gold = [example["triplets"] for example in examples]

@@ -32,9 +32,9 @@ def check(
     sheet: Sheet = None,
 ) -> None:
     """Count a file's labels, and name each one that is wrong or out of reach. The exit status is 1 if any is wrong."""
-    from aspectra.data_scripts.label_files import scan_labels, write_json_lines
+    from aspectra.data_scripts.label_files import json_lines_output, scan_labels, write_json_lines
     from aspectra.data_scripts.statistics import count_labels, count_table
-    from aspectra.tables import ReadOptions, atomic_output
+    from aspectra.tables import ReadOptions
 
     options = ReadOptions(None, encoding, separator, quotes, header_row, sheet)
     scans = {"train": scan_labels(file, options)} | ({"dev": scan_labels(dev_file, options)} if dev_file else {})
@@ -55,7 +55,7 @@ def check(
     if findings["wrong"]:
         raise AspectraError(f"Training needs the wrong labels mended first.{' Nothing was written.' * bool(output)}")
     if output:
-        with atomic_output(output, [str(path) for path in (file, dev_file) if path]) as temporary:
+        with json_lines_output(output, (file, dev_file)) as temporary:
             write_json_lines(temporary, scans["train"].examples)
 
 

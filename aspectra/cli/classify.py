@@ -14,6 +14,8 @@ from aspectra.errors import AspectraError
 from aspectra.tables import ReadOptions
 from aspectra.tables.results import AspectLayout, Tally
 
+_AS_CSV = str.maketrans(";，；、“”", ',,,,""')  # Lists as other keyboards and word processors give them.
+
 
 def classify(
     aspects: Annotated[list[str], typer.Option(help="The aspects to look for, such as 'battery life,screen'.")],
@@ -60,8 +62,8 @@ def _distinct_names(options: list[str]) -> list[str]:
     from aspectra.text.mentions import name_words
 
     names: dict[tuple[str, ...], str] = {}
-    for name in reading.column_names(options):
-        if words := name_words(name):
+    for name in reading.column_names([option.translate(_AS_CSV) for option in options]):
+        if words := name_words(name := name.strip(" '‘’")):
             names.setdefault(words, name.strip())
     if not names:
         raise AspectraError("--aspects holds no word. Name some, such as: --aspects battery,screen")

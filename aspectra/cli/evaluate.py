@@ -39,12 +39,11 @@ def evaluate(
     backend: Backend = "auto",
 ) -> None:
     """Score a model, or a file of predictions, on a corpus or a label file."""
-    from aspectra.data_scripts.label_files import read_labels, read_predictions, write_json_lines
+    from aspectra.data_scripts.label_files import json_lines_output, read_labels, read_predictions, write_json_lines
     from aspectra.evaluation.analysis import analyze
     from aspectra.evaluation.mistakes import find_mistakes
     from aspectra.evaluation.sentiments import analyze_sentiments, sentiment_mistakes
     from aspectra.inference.checkpoint import WrongTaskError
-    from aspectra.tables import atomic_output
 
     if predictions and (model != "default" or threshold is not None):
         raise AspectraError("--predictions are scored as they are: leave out --model and --threshold.")
@@ -52,14 +51,14 @@ def evaluate(
     if train_file:
         training = read_labels(train_file)
     texts = [example["text"] for example in examples]
-    inputs = [str(path) for path in (file, predictions, train_file, tree_file) if path]
     has_opinions = any(label["opinion"] for example in examples for label in example["triplets"])
     # Labels with no opinion can score both bundled models, and so both are scored.
     tasks = {task} if task else {"triplets"} if has_opinions or model != "default" else {"triplets", "sentiments"}
     result: dict[str, Any] = {}
     mistakes: list[Any] = []
     lines = []
-    with atomic_output(errors, inputs) if errors else nullcontext() as errors_file:
+    inputs = file, predictions, train_file, tree_file
+    with json_lines_output(errors, inputs) if errors else nullcontext() as errors_file:
         given: Any = predictions and read_predictions(predictions, texts)
         if "triplets" in tasks:
             try:

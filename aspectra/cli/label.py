@@ -31,9 +31,8 @@ def label(
     require_extra("train", "datasets")
     from tqdm import tqdm
 
-    from aspectra.data_scripts.label_files import write_json_lines
+    from aspectra.data_scripts.label_files import json_lines_output, write_json_lines
     from aspectra.inference import TripletExtractor
-    from aspectra.tables import atomic_output
     from aspectra.training.pseudo_labels import sample_sentences
     from aspectra.training.soft_labels import label_softly
 
@@ -42,7 +41,7 @@ def label(
     if soft and threshold is not None:
         raise AspectraError("Soft labels hold the unlikely triplets too. Leave out --threshold.")
     teachers = [TripletExtractor.load(name, device, backend) for name in model or ["default"]]
-    with atomic_output(output) as path:
+    with json_lines_output(output) as path:
         texts = sample_sentences(corpora, sentences, max_words, seed, variations)
         results = zip(texts, teachers[0].extract(texts, threshold), strict=True)
         labelled: Iterable[Any] = (

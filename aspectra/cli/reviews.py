@@ -1,6 +1,7 @@
 """What the commands that read reviews share: their options, and the way through the model."""
 
 import csv
+import io
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -65,7 +66,7 @@ def inputs_or_stdin(inputs: Sequence[str] | None) -> Sequence[str]:
 
 def column_names(options: Sequence[str] | None) -> list[str]:
     """The names in `--keep id,stars --keep date`. A name that holds a comma goes in double quotes."""
-    rows = csv.reader(options or (), skipinitialspace=True)
+    rows = (row for option in options or () for row in csv.reader(io.StringIO(option, None), skipinitialspace=True))
     return list(dict.fromkeys(name for row in rows for name in row if name))
 
 

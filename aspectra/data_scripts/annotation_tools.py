@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Any
 
 from aspectra.data_scripts.labels import labelled, sentiment_named
+from aspectra.data_scripts.offsets import countings, trimmed
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import Span, key_of
 from aspectra.schema import Example, Label
 from aspectra.tables.columns import is_text_name, listing
+from aspectra.text.words import WORD
 
-_ROLES = {"aspect": "aspect", "target": "aspect", "opinion": "opinion"}
+_ROLES = {"aspect": "aspect", "target": "aspect", "opinion": "opinion"}  # In this order: `Opinion Target` is an aspect.
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class _Mark:
 
     @property
     def role(self) -> str | None:
-        return next((_ROLES[word] for word in _words(self.tags) if word in _ROLES), None)
+        return next((role for word, role in _ROLES.items() if word in _words(self.tags)), None)
 
 
 # The ids of two marks, in either order, and the relation's own tags.
@@ -33,11 +34,13 @@ _Relation = tuple[Any, Any, Sequence[str]]
 
 
 def is_label_studio(record: Mapping[str, Any]) -> bool:
-    return isinstance(record.get("data"), Mapping)
+    return "triplets" not in record and isinstance(record.get("data"), Mapping)
 
 
 def is_doccano(record: Mapping[str, Any]) -> bool:
-    return "text" in record and any(isinstance(record.get(key), list) for key in ("entities", "label"))
+    """Also Label Studio's JSON-MIN. Both repeat the keys that were imported, such as a draft's `triplets`."""
+    has_spans = "text" in record and any(isinstance(record.get(key), list) for key in ("entities", "label"))
+    return has_spans and ("triplets" not in record or "Comments" in record or "annotation_id" in record)
 
 
 def label_studio_task(task: Mapping[str, Any]) -> Example | None:
@@ -118,29 +121,30 @@ def _words(tags: Sequence[str]) -> list[str]:
 
 
 def _placed(text: str, marks: dict[Any, _Mark]) -> dict[Any, _Mark]:
-    """The marks in Python's offsets, without the spaces that were marked along. A browser counts an emoji twice."""
-    units = accumulate((1 + (character > "\uffff") for character in text), initial=0)
-    from_units = {unit: offset for offset, unit in enumerate(units)}
-    converted = {
-        name: replace(mark, span=(from_units.get(mark.span[0], -1), from_units.get(mark.span[1], -1)))
-        for name, mark in marks.items()
-    }
-    marks = max(marks, converted, key=lambda reading: sum(_fit(text, mark) for mark in reading.values()))
+    """The marks in Python's offsets, by the way of counting under which most of them start and end with a word."""
+    words = [word.span() for word in WORD.finditer(text)]
+    starts, ends = {start for start, _ in words}, {end for _, end in words}
+
+    def fit(spans: dict[Any, Span | None]) -> tuple[int, int]:
+        found = list(filter(None, spans.values()))
+        return len(found), sum((start in starts) + (end in ends) for start, end in found)
+
+    readings = ({name: _span(text, mark, counting) for name, mark in marks.items()} for counting in countings(text))
     placed = {}
-    for name, mark in marks.items():
-        (start, end), term = mark.span, text[slice(*mark.span)]
-        if not _fit(text, mark):
-            raise AspectraError(f"the span {mark.shown or mark.tags!r} does not fit text[{start}:{end}], {term!r}")
-        placed[name] = replace(mark, span=(end - len(term.lstrip()), start + len(term.rstrip())))
+    for name, span in max(readings, key=fit).items():
+        if span is None:
+            (start, end), term = marks[name].span, marks[name].shown or marks[name].tags
+            raise AspectraError(f"the span {term!r} does not fit text[{start}:{end}], {text[start:end]!r}")
+        placed[name] = replace(marks[name], span=span)
     return placed
 
 
-def _fit(text: str, mark: _Mark) -> int:
-    """0 where the offsets cannot be right. Else 1, and 1 more for each end that is the edge of a word."""
-    start, end = mark.span
+def _span(text: str, mark: _Mark, counting: Mapping[int, int]) -> Span | None:
+    """Where the mark stands by this way of counting, unless it cannot be there."""
+    if not counting.keys() >= set(mark.span):
+        return None
+    start, end = (counting[count] for count in mark.span)
     term = "".join(text[start:end].split())
-    if not (0 <= start < end <= len(text) and term):
-        return 0
     if mark.shown is not None and term not in {"".join(s.split()) for s in (mark.shown, mark.shown.replace("\\n", ""))}:
-        return 0
-    return 1 + bool(re.compile(r"\b\w").match(text, start)) + bool(re.compile(r"\w\b").match(text, end - 1))
+        return None
+    return trimmed(text, start, end) if term else None

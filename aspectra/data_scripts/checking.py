@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from aspectra.data_scripts.labels import known_sentiment, labelled
+from aspectra.data_scripts.offsets import countings, trimmed
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import Span
 from aspectra.schema import Label
+from aspectra.text.mentions import Mentions, name_words
 
 
 def require_keys(record: Any, *keys: str) -> None:
@@ -31,27 +33,42 @@ def _span(text: str, triplet: Mapping[str, Any], role: str) -> Span | None:
     if not isinstance(term, str) or not term.strip():
         raise AspectraError(f"the {role} must be a piece of the text, or null with no offsets, not {term!r}")
     if not has_offsets:
-        return _only_mention(text, term, role)
+        return _only_mention(text, term.strip(), role)
+    if type(start) is type(end) is int and 0 <= start < end and (span := _at_offsets(text, term, start, end)):
+        return trimmed(text, *span)
     if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
         raise AspectraError(
             f"{role}_start and {role}_end must be rising integers from 0 to {len(text)}, not {start!r} and {end!r}"
         )
-    if text[start:end] != term:
-        raise AspectraError(
-            f"the {role} is {term!r}, but text[{start}:{end}] is {text[start:end]!r}: mend the offsets or delete them"
-        )
-    return start, end
+    raise AspectraError(
+        f"the {role} is {term!r}, but text[{start}:{end}] is {text[start:end]!r}: mend the offsets or delete them"
+    )
+
+
+def _at_offsets(text: str, term: str, start: int, end: int) -> Span | None:
+    """Where the offsets lead to the term's words, however they were counted."""
+    if end <= len(text) and text[start:end] == term:
+        return start, end
+    spans = ((counting[start], counting[end]) for counting in countings(text) if counting.keys() >= {start, end})
+    return next((span for span in spans if name_words(text[slice(*span)]) == name_words(term) != ()), None)
 
 
 def _only_mention(text: str, term: str, role: str) -> Span:
-    """A mention inside a word ("rice" in "price") counts only where no mention stands on its own."""
-    pattern = re.escape(term)
-    mentions = list(re.finditer(rf"(?<!\w)(?={pattern}(?!\w))", text)) or list(re.finditer(f"(?={pattern})", text))
+    """The term as typed, else with other case, spacing or quotes, else inside a word ("rice" in "price")."""
+
+    def found(pattern: str) -> list[Span]:
+        return [(match.start(), match.start() + len(term)) for match in re.finditer(pattern, text)]
+
+    mentions = (
+        found(rf"(?<!\w)(?={re.escape(term)}(?!\w))")
+        or (name_words(term) and Mentions(text).find(term))
+        or found(f"(?={re.escape(term)})")
+    )
     if not mentions:
-        raise AspectraError(f"the {role} {term!r} is not in the text (case and spacing must match)")
+        raise AspectraError(f"the {role} {term!r} is not in the text")
     if len(mentions) > 1:
-        starts = ", ".join(str(mention.start()) for mention in mentions[:5])
+        starts = ", ".join(str(start) for start, _ in mentions[:5])
         raise AspectraError(
             f"the {role} {term!r} occurs {len(mentions)} times: add {role}_start and {role}_end (it starts at {starts})"
         )
-    return mentions[0].start(), mentions[0].start() + len(term)
+    return mentions[0]

@@ -4,6 +4,8 @@ import json
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,9 @@ from aspectra.data_scripts.label_scan import LabelScan
 from aspectra.data_scripts.label_sources import file_entries, object_entries
 from aspectra.errors import AspectraError
 from aspectra.schema import Example, Label
+from aspectra.tables.atomic import atomic_output
 from aspectra.tables.reviews import reading
-from aspectra.tables.sources import Source
+from aspectra.tables.sources import SUFFIXES, Source
 from aspectra.tables.table import ReadOptions
 
 logger = logging.getLogger(__name__)
@@ -60,12 +63,20 @@ def read_predictions(path: str | Path, texts: Sequence[str]) -> list[list[Label]
     examples = read_labels(path)
     for row, (example, text) in enumerate(zip(examples, texts, strict=False)):
         if example["text"] != text:
-            raise AspectraError(
-                f"{path}, row {row}: the text is {example['text']!r:.80}, but the gold one is {text!r:.80}"
-            )
+            differs = next(i for i, (one, other) in enumerate(zip_longest(example["text"], text)) if one != other)
+            start = max(differs - 40, 0)
+            given, gold = (f"{'...' * bool(start)}{whole[start:]!r:.80}" for whole in (example["text"], text))
+            raise AspectraError(f"{path}, row {row}: the text is {given}, but the gold one is {gold}")
     if len(examples) != len(texts):
         raise AspectraError(f"{path} has {len(examples)} texts, but there are {len(texts)} gold ones.")
     return [example["triplets"] for example in examples]
+
+
+def json_lines_output(path: Path, inputs: Iterable[Path | None] = ()) -> AbstractContextManager[Path]:
+    """`atomic_output` for JSON lines, which never go under a table's name."""
+    if SUFFIXES.get(path.suffix.lower()) in ("csv", "excel", "parquet"):
+        raise AspectraError(f"This writes JSON lines: expected an output that ends in .jsonl, found {path}.")
+    return atomic_output(path, [str(name) for name in inputs if name])
 
 
 def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:

@@ -51,18 +51,17 @@ class LabelScan:
     def _record(self, place: str, record: Any) -> None:
         if not isinstance(record, Mapping):
             require_keys(record, "text", "triplets")
-        if "triplets" not in record and annotation_tools.is_label_studio(record):
+        if annotation_tools.is_label_studio(record):
             if (record := annotation_tools.label_studio_task(record)) is None:
                 self.left_out["tasks with no annotation"] += 1
                 return
-        elif "triplets" not in record and annotation_tools.is_doccano(record):
+        elif annotation_tools.is_doccano(record):
             record = annotation_tools.doccano_document(record)
         row = {key: record[name] for key, name in label_columns(*record).items()}
         if "triplets" not in row:
             self._triplet_row(place, row)
             return
-        text = "" if row["text"] is None and row["triplets"] == "[]" else row["text"]  # An empty review in a sheet.
-        if not isinstance(text, str):
+        if not isinstance(text := row["text"], str):
             raise AspectraError(f'"text" must be a string, not {text!r:.60}')
         triplets = listed_triplets(row["triplets"])
         self._add(self._new(text, place), place, triplets)
@@ -91,7 +90,7 @@ class LabelScan:
         for triplet in triplets:
             if isinstance(triplet, Mapping):
                 triplet = {**triplet, **{key: triplet[name] for key, name in known_columns(*triplet).items()}}
-                if str(triplet.get("sentiment")).lower() == "conflict":
+                if str(triplet.get("sentiment")).strip().lower() == "conflict":
                     self.left_out["labels whose sentiment is 'conflict'"] += 1
                     continue
             try:

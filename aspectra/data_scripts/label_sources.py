@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 from aspectra.data_scripts import formats
 from aspectra.data_scripts.rows import label_columns
 from aspectra.errors import AspectraError
+from aspectra.tables.cells import as_text, without_apostrophe
 from aspectra.tables.formats import open_table
 from aspectra.tables.sources import SUFFIXES, Source
 from aspectra.tables.table import ReadOptions
-from aspectra.tables.writers import without_apostrophe
 
 # A place, such as "line 3", and the function that reads its record, so that a bad one does not end the file.
 Entry = tuple[str, Callable[[], Any]]
@@ -104,9 +104,9 @@ def _sentences(content: str) -> Iterator[Entry]:
 
 
 def _rows(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    table = open_table(source, options, None)
+    table = open_table(source, replace(options, fill_merged=True), None)
     label_columns(*table.columns)  # Wrong columns are one fault, not one in each row.
     for number, record in enumerate(table.records(), table.first_row):
         if record:
-            cells = {name: without_apostrophe(c) if isinstance(c, str) else c for name, c in record.items()}
+            cells = {name: without_apostrophe(as_text(cell)) for name, cell in record.items()}
             yield f"row {number}", cells.copy

@@ -45,9 +45,12 @@ def label_columns(*names: str) -> dict[str, str]:
         return {"text": "text", "triplets": "triplets"}
     columns = known_columns(*names)
     if not (columns.keys() >= {"text", "triplets"} or columns.keys() >= {"text", "aspect", "sentiment"}):
+        is_draft = "text" not in columns and {"row", "score"} <= set(names)
         raise AspectraError(
             "expected text and triplets, or text, aspect, opinion and sentiment; "
             f"found the keys {listing(list(map(str, names)))}"
+            + ". For labels, run `aspectra extract` or `classify` with --per-review"
+            * is_draft
         )
     return columns
 
@@ -71,7 +74,7 @@ def row_triplets(row: Mapping[str, Any], text: str) -> list[dict[str, Any]]:
     """The triplet in a row of cells, or none if they are all empty. An empty or NULL term is implicit."""
     triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _NAMES if key != "triplets"}
     for role in "aspect", "opinion":
-        if triplet[role] == "NULL" and "NULL" not in text:
+        if triplet[role] in ("NULL", "Null", "null") and triplet[role] not in text:
             triplet[role] = None
     for key in _OFFSETS:
         if whole := re.fullmatch(r"(\d+)([.,]0+)?", triplet[key] or ""):

@@ -4,7 +4,11 @@ import base64
 import datetime
 import json
 import math
+import re
 from typing import Any
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 
 def _jsonable(value: Any) -> Any:
@@ -26,3 +30,14 @@ def as_text(value: Any) -> str:
     value = _jsonable(value)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return text.encode(errors="backslashreplace").decode()
+
+
+def csv_cell(value: Any) -> str:
+    """A spreadsheet runs text such as `=1+1` unless an apostrophe leads it."""
+    text = as_text(value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def without_apostrophe(cell: str) -> str:
+    """A cell's text as it was before `csv_cell`."""
+    return cell[1:] if csv_cell(cell[1:]) == cell else cell

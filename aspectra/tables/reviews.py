@@ -1,6 +1,7 @@
 """The reviews in any number of files, as one stream."""
 
 import hashlib
+import json
 import lzma
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 
 from aspectra.errors import AspectraError
 from aspectra.schema import Triplet
+from aspectra.tables.cells import without_apostrophe
 from aspectra.tables.columns import find_column, find_text_column
 from aspectra.tables.formats import open_table
 from aspectra.tables.sources import Source, expand
@@ -90,11 +92,17 @@ class ReviewFile:
             raise AspectraError(f"row {row} has {type(text).__name__} in column {self.text_column!r}. Expected text.")
         text = "" if text is None or text != text else str(text)  # pandas writes an empty cell as NaN.
         kept = {name: record.get(column) for name, column in self.kept.items()}
-        saved = record.get("triplets")
-        if not (self._is_label_file and self.text_column == "text" and isinstance(saved, list)):
+        saved = record.get("triplets") if self._is_label_file and self.text_column == "text" else None
+        has_place = str(record.get("row")).isdecimal()  # It still points into the export that it came from.
+        if has_place and isinstance(saved, str) and saved.lstrip().startswith("["):  # As a sheet holds them.
+            try:
+                saved, text = json.loads(saved), without_apostrophe(text)
+            except ValueError as error:
+                raise AspectraError(f"the triplets in row {row} are not a JSON list ({error}).") from None
+        if not isinstance(saved, list):
             return Review(text, row, self._label, kept)
-        if isinstance(record.get("row"), int):  # It still points into the export that it came from.
-            return Review(text, record["row"], record.get("file"), kept, saved)
+        if has_place:
+            return Review(text, int(record["row"]), record.get("file") or None, kept, saved)
         return Review(text, row, self._label, kept, saved)
 
     @property

@@ -21,6 +21,7 @@ class ReadOptions:
     quotes: bool | None = None  # Whether double quotes enclose cells.
     header_row: int | None = None  # From 1; 0 for no header.
     sheet: str | None = None  # A workbook's sheet, or the key of a JSON file's list.
+    fill_merged: bool = False  # Whether a workbook's merged cell gives its value to each of its rows.
 
 
 @dataclass

@@ -6,11 +6,18 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from aspectra.errors import AspectraError
 from aspectra.tables.columns import listing
-from aspectra.tables.grid import TOP_ROWS, Row, grid_table, names_text
+from aspectra.tables.grid import TOP_ROWS, Row, grid_table, names_text, reach
 from aspectra.tables.sources import Source
 from aspectra.tables.table import ReadOptions, Table
 
@@ -31,11 +38,24 @@ def _value(cell: Any) -> Any:
     return cell.value if isinstance(cell, CellError) else cell
 
 
-def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.start is not None:
-        for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True):
-            yield [_value(cell) for cell in row]
+def _rows(book: CalamineWorkbook, name: str, fill_merged: bool = False) -> Iterator[Row]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=fill_merged)
+    except MergedCellsNotSupported:  # OpenDocument.
+        yield from _rows(book, name)
+        return
+    if sheet.start is None:
+        return
+    merges = {first: last for first, (last, _) in sheet.merged_cell_ranges} if fill_merged else {}
+    above: dict[int, tuple[int, Any]] = {}  # For each column, the last row and the value of its latest merged cell.
+    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True)):
+        row = [_value(cell) for cell in cells]
+        for position, cell in enumerate(row if merges and reach(row) else ()):
+            if last := merges.get((number, sheet.start[1] + position)):
+                above[position] = last, cell
+            elif position in above and number <= above[position][0]:
+                row[position] = above[position][1]
+        yield row
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None, asked: str | None) -> str:
@@ -64,7 +84,7 @@ def read_workbook(source: Source, options: ReadOptions, asked: str | None) -> Ta
 
     def rows() -> Iterator[Row]:
         with _opened(source) as book:
-            yield from _rows(book, name)
+            yield from _rows(book, name, options.fill_merged)
 
     table = grid_table(source.name, rows, options.header_row, asked)
     return replace(table, remarks=[f"sheet {name!r}", *table.remarks])

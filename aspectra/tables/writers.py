@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from aspectra.errors import AspectraError
-from aspectra.tables.cells import as_text
+from aspectra.tables.cells import as_text, csv_cell
 from aspectra.tables.results import Layout, Pair
 
 Writer = Callable[[Path, Layout, Iterable[Pair]], None]
 
 PARTITION_REVIEWS = 100_000
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 
 def write_json_lines(file: IO[bytes], layout: Layout, pairs: Iterable[Pair]) -> None:
@@ -43,23 +41,12 @@ def _write_json(path: Path, layout: Layout, pairs: Iterable[Pair]) -> None:
         file.write(b"\n]\n")
 
 
-def _csv_cell(value: Any) -> str:
-    """A spreadsheet runs text such as `=1+1` unless an apostrophe leads it."""
-    text = as_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def without_apostrophe(cell: str) -> str:
-    """A cell's text as it was before `_csv_cell`."""
-    return cell[1:] if _csv_cell(cell[1:]) == cell else cell
-
-
 def _write_csv(path: Path, layout: Layout, pairs: Iterable[Pair], separator: str = ",") -> None:
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
-        writer.writerow(map(_csv_cell, layout.columns))
-        writer.writerows([_csv_cell(row[column]) for column in layout.columns] for row in layout.rows(pairs))
+        writer.writerow(map(csv_cell, layout.columns))
+        writer.writerows([csv_cell(row[column]) for column in layout.columns] for row in layout.rows(pairs))
 
 
 def _write_parts(write: Writer, suffix: str, folder: Path, layout: Layout, pairs: Iterable[Pair]) -> None:

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -53,3 +54,15 @@ def test_the_reach_is_that_of_the_named_model(check, toy_copy):
     config = json.loads((toy_copy / "config.json").read_text())
     (toy_copy / "config.json").write_text(json.dumps({**config, "max_span_width": 12}))
     assert json.loads(check("right.csv", "--json", "--model", str(toy_copy))[1])["out_of_reach"] == []
+
+
+def test_json_lines_are_not_written_under_a_sheets_name(check, tmp_path):
+    assert "ends in .jsonl" in check("right.csv", "-o", "wrong.csv")[0]
+    assert (tmp_path / "wrong.csv").read_text() == RIGHT + WRONG
+
+
+def test_a_finding_is_printed_whatever_the_encoding_of_the_output(check, tmp_path, monkeypatch):
+    (tmp_path / "wrong.csv").write_text(f"{RIGHT}The tea was hot.,电池,hot,pos\n", "utf-8")
+    monkeypatch.setattr("sys.stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    check("wrong.csv")
+    assert rb"'\u7535\u6c60' is not in the text" in output.buffer.getvalue()

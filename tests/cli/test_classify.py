@@ -124,3 +124,9 @@ def test_a_bad_call_gets_one_line_and_writes_nothing(command, model, arguments, 
         run(arguments, command, model)
     assert "\n" not in str(error.value)
     assert sorted(path.name for path in Path().iterdir()) == ["gold.jsonl", "in.csv"]
+
+
+@pytest.mark.parametrize("names", ["food\r\nroom\n", "food; room", "“food”，“room”", "'food,room'"])
+def test_a_list_of_aspects_as_people_type_it(names):
+    result = CliRunner().invoke(app, ["classify", "in.csv", "--model", str(TOY), "--aspects", names])
+    assert brief(map(json.loads, result.stdout.splitlines())) == EXPECTED

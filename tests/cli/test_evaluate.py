@@ -100,6 +100,7 @@ def test_predictions_are_scored_with_no_model_and_no_extras():
         ("--dataset semeval/14res --split validation", "It has train, test"),
         ("--file gold.jsonl --predictions other.jsonl --model mine", "leave out --model"),
         ("--file gold.jsonl --errors gold.jsonl", "never overwritten"),
+        ("--file gold.jsonl --errors errors.xlsx", "ends in .jsonl"),
     ],
 )
 def test_a_bad_call_is_refused_before_the_model_loads(arguments, message, load):

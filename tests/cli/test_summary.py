@@ -4,6 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from aspectra.cli.app import app
+from aspectra.tables import Review
+from aspectra.tables.results import Layout
+from aspectra.tables.writers import writer_for
 
 
 @pytest.fixture
@@ -48,3 +51,13 @@ def test_markup_and_escape_codes_stay_text(run, labelled):
     printed = run([review, dated], "--examples", "--group-by", "[/i]", "--date-column", "day")
     assert printed.count("[/b]:pizza:") >= 5 and "[/i]" in printed
     assert "\x1b" not in printed and "\x9b" not in printed
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_triplets_saved_as_a_table_need_no_model_either(tmp_path, labelled, suffix):
+    [triplet] = labelled("- Good tea", ("tea", "Good", "negative"))["triplets"]
+    pairs = [(Review("- Good tea", 7), [triplet | {"score": 0.9}]), (Review("", 8), [])]
+    path, layout = tmp_path / f"saved.{suffix}", Layout([review for review, _ in pairs], per_review=True)
+    writer_for(str(path), layout)(path, layout, pairs)
+    result = CliRunner().invoke(app, ["summary", str(path), "--json", "--model", "absent"], catch_exceptions=False)
+    assert [(aspect["name"], aspect["negative"]) for aspect in json.loads(result.stdout)["aspects"]] == [("tea", 1)]

@@ -33,6 +33,14 @@ def test_offsets_are_filled_in_and_other_keys_ignored(path):
         (line("😀 C++ (v2) is slow", aspect="C++ (v2)"), (2, 10)),
         (line(aspect="was", aspect_start=29, aspect_end=32.0), (29, 32)),
         (line(aspect=None, opinion="bad"), (None, None)),
+        (line(aspect=" rice "), (24, 28)),
+        (line(aspect="rice ", aspect_start=24, aspect_end=29), (24, 28)),
+        (line("Fair price. Rice was bad.", aspect="rice"), (12, 16)),
+        (line("Rice or rice", aspect="rice"), (8, 12)),
+        (line("The chef’s  wine\u00a0list", aspect="Chef's wine list"), (4, 21)),
+        (line("Bad cafe\u0301 crème", aspect="café cre\u0300me"), (4, 15)),
+        (line("Tea, tea", aspect="tea", aspect_start=0, aspect_end=3), (0, 3)),
+        (line("😀😀 tea, tea", aspect="tea", aspect_start=10, aspect_end=13), (8, 11)),
     ],
 )
 def test_an_aspect_is_placed(path, record, span):
@@ -51,9 +59,11 @@ def test_an_aspect_is_placed(path, record, span):
         ('{"text": "x", "triplets": null}', "must be a list"),
         ('{"text": "x", "triplets": [["x", "y", "positive"]]}', "expected an object"),
         (line(sentiment="good"), "'good' is not one of positive"),
-        (line(aspect="Rice"), "'Rice' is not in the text"),
+        (line(aspect="rices"), "'rices' is not in the text"),
         (line(aspect=" "), "must be a piece of the text"),
         (line(opinion="was"), "occurs 2 times: add opinion_start"),
+        (line("Rice, RICE"), "occurs 2 times"),
+        (line(aspect_start=24, aspect_end=99), "must be rising integers"),
         (line(aspect_start=24), "must be rising integers"),
         (line(aspect_start=-13, aspect_end=-9), "must be rising integers"),
         (line(aspect_start=4, aspect_end=9), "is 'price'"),
@@ -83,3 +93,9 @@ def test_predictions_must_be_for_the_gold_texts(path, texts, cause):
     path.write_text(line())
     with pytest.raises(AspectraError, match=cause):
         read_predictions(path, texts)
+
+
+def test_a_late_difference_from_the_gold_text_is_shown(path):
+    path.write_text(line(f"{'Well. ' * 30}The rice isn’t good."))
+    with pytest.raises(AspectraError, match=r"isn’t good.*isn't good"):
+        read_predictions(path, [f"{'Well. ' * 30}The rice isn't good."])

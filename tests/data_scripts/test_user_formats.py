@@ -55,9 +55,7 @@ def test_a_workbook_with_a_title_and_merged_text_cells(tmp_path, expected):
             sheet.write_row(number, 0, row)
         sheet.write_row(8, 0, [TEXT, "tea", "weak", "neg"])
     assert scan_labels(tmp_path / "labels.xlsx").examples == expected
-    assert faults(tmp_path / "labels.xlsx") == [
-        "row 9: the aspect 'tea' is not in the text (case and spacing must match)"
-    ]
+    assert faults(tmp_path / "labels.xlsx") == ["row 9: the aspect 'tea' is not in the text"]
 
 
 def test_offset_columns_choose_a_mention_and_an_empty_aspect_is_implicit(write):
@@ -143,6 +141,8 @@ def test_label_studio_takes_sentiments_from_relations_or_regions(write, expected
         (task([RESULT[0]], text="Another text altogether"), "does not fit"),
         (task([{"type": "labels"}]), "not in its format's shape"),
         ({"text": TEXT, "label": [{"start": 0, "end": 4, "labels": ["Aspect"]}]}, "JSON-MIN"),
+        ({"text": TEXT, "triplets": [], "annotation_id": 1, "label": [{"start": 0, "end": 4}]}, "JSON-MIN"),
+        ({"text": "Tea", "label": [[0, 9, "aspect-POS"]]}, "does not fit"),
     ],
 )
 def test_a_bad_annotation_is_named(write, record, cause):
@@ -200,3 +200,69 @@ def test_other_names_of_the_opinion_are_understood(name):
 def test_two_sentiments_for_one_pair_are_reported(write, caplog):
     read_labels(write("labels.csv", [HEADER, ROWS[0], ROWS[0], [*ROWS[0][:3], "pos"]]))
     assert "1 triplets contradict another, the first at row 4" in caplog.text
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    text = "Hot and strong tea, but dear"
+    with Workbook(tmp_path / "labels.xlsx") as book:
+        sheet = book.add_worksheet()
+        for position, name in enumerate(HEADER, 2):
+            sheet.merge_range(1, position, 2, position, name)
+        for cells, value in {"C4:C6": text, "D4:D5": "tea", "F4:F5": "pos"}.items():
+            sheet.merge_range(cells, value)
+        sheet.write_column("E4", ["Hot", "strong", "dear"])
+        sheet.write("F6", "neg")
+    [example] = read_labels(tmp_path / "labels.xlsx")
+    assert terms(example) == [("tea", "Hot", "positive"), ("tea", "strong", "positive"), (None, "dear", "negative")]
+
+
+def test_a_review_that_excel_made_a_number_is_text(tmp_path):
+    with Workbook(tmp_path / "labels.xlsx") as book:
+        book.add_worksheet().write_column("A1", ["text", 10])
+        book.worksheets()[0].write_column("B1", ["triplets", "[]"])
+    assert read_labels(tmp_path / "labels.xlsx") == [{"text": "10", "triplets": []}]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
+def test_a_flat_output_of_extract_is_a_label_file_if_it_kept_the_text(tmp_path, labelled, suffix):
+    example = labelled("=😀 -tea was +good, tea", ("-tea", "+good", "positive"))
+    review, path = Review(example["text"], 0, kept={"review": example["text"]}), tmp_path / f"out.{suffix}"
+
+    def written(*keep):
+        layout = Layout([review], keep)
+        writer_for(str(path), layout)(path, layout, [(review, [{**example["triplets"][0], "score": 0.9}])])
+        return path
+
+    assert read_labels(written("review")) == [example]
+    with pytest.raises(AspectraError, match="--per-review"):
+        read_labels(written())
+
+
+def doccano(text, aspect, opinion, **imported):
+    """A line of doccano 1.8's export of a project with relations."""
+    entities = [
+        {"id": 11, "label": "Aspect", "start_offset": aspect[0], "end_offset": aspect[1]},
+        {"id": 12, "label": "Opinion", "start_offset": opinion[0], "end_offset": opinion[1]},
+    ]
+    relations = [{"id": 3, "from_id": 11, "to_id": 12, "type": "POS"}]
+    return {"id": 1, "text": text, **imported, "entities": entities, "relations": relations, "Comments": []}
+
+
+@pytest.mark.parametrize(
+    ("record", "aspect", "opinion"),
+    [
+        (doccano("😀屏幕很清楚但是电池不耐用", (2, 4), (5, 7)), "屏幕", "清楚"),
+        (doccano("😀 The tea is fine and hot", (6, 11), (13, 19)), "tea", "fine"),
+        (doccano("❤️👍🏽 Good tea here", (8, 11), (3, 7)), "tea", "Good"),
+        (doccano("Cafe\u0301\r\nGood tea here", (10, 13), (5, 9)), "tea", "Good"),
+        (doccano("Good tea", (5, 8), (0, 4), row=0, triplets=[]), "tea", "Good"),
+    ],
+    ids=["unspaced", "spaces marked along", "graphemes", "graphemes of accents", "an imported draft"],
+)
+def test_doccano_exports(record, aspect, opinion):
+    assert terms(read_labels([record])[0]) == [(aspect, opinion, "positive")]
+
+
+def test_an_opinion_target_is_the_aspect():
+    result = [region("a", "cakes", "Opinion Target"), region("b", "lovely", "Positive"), relation("a", "b")]
+    assert terms(read_labels([task(result)])[0]) == [("cakes", "lovely", "positive")]

@@ -56,3 +56,9 @@ def test_loose_scores_need_both_terms_to_overlap_and_use_a_gold_triplet_once(lab
     )
     assert count_loose([gold], [found]) == (1, 4, 2)
     assert count_loose([gold], [found + gold]) == (2, 6, 2)
+
+
+def test_calibrate_refuses_labels_that_would_make_every_triplet_wrong(toy_copy, tmp_path):
+    write_json_lines(tmp_path / "dev.jsonl", [{"text": "Tea", "triplets": [{"aspect": "Tea", "sentiment": "pos"}]}])
+    result = CliRunner().invoke(app, ["calibrate", str(toy_copy), "--file", str(tmp_path / "dev.jsonl")])
+    assert "no dev label with an opinion" in str(result.exception)
