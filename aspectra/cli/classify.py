@@ -1,6 +1,5 @@
 """`aspectra classify`: reviews and aspects in, sentiments out."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -79,11 +78,10 @@ class _Classifier:
 
         self._classifier = AspectClassifier.load(model, device, backend)
         self._trees = Treebank.read(tree_file) if tree_file else None
-        self._trees_digest = hashlib.sha256(tree_file.read_bytes()).hexdigest() if tree_file else ""
 
     @property
     def fingerprint(self) -> str:
-        return self._classifier.fingerprint + self._trees_digest
+        return self._classifier.fingerprint + (self._trees.digest if self._trees else "")
 
     def extract(self, texts: Iterable[str], *_: Any, **settings: Any) -> Iterator[list[Any]]:
         return self._classifier.classify(texts, trees=self._trees, **settings)

@@ -63,10 +63,11 @@ def read_predictions(path: str | Path, texts: Sequence[str]) -> list[list[Label]
     examples = read_labels(path)
     for row, (example, text) in enumerate(zip(examples, texts, strict=False)):
         if example["text"] != text:
-            differs = next(i for i, (one, other) in enumerate(zip_longest(example["text"], text)) if one != other)
-            start = max(differs - 40, 0)
-            given, gold = (f"{'...' * bool(start)}{whole[start:]!r:.80}" for whole in (example["text"], text))
-            raise AspectraError(f"{path}, row {row}: the text is {given}, but the gold one is {gold}")
+            at = next(i for i, (one, other) in enumerate(zip_longest(example["text"], text)) if one != other)
+            raise AspectraError(
+                f"{path}, row {row}: the text is not the gold one, {text!r:.80}. "
+                f"From character {at} it has {example['text'][at:]!a:.40} in place of {text[at:]!a:.40}"
+            )
     if len(examples) != len(texts):
         raise AspectraError(f"{path} has {len(examples)} texts, but there are {len(texts)} gold ones.")
     return [example["triplets"] for example in examples]

@@ -1,5 +1,6 @@
 """One pass over a user's labels: the examples, where each one is, and every fault."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
 from aspectra.schema import Example
 from aspectra.tables.cells import as_text
+from aspectra.text.mentions import name_words
 
 
 class Finding(NamedTuple):
@@ -35,7 +37,7 @@ class LabelScan:
     faults: list[Finding] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)  # What is no fault and no label either.
     # In a table with a row for each triplet: the example of each text so far, and the last row's text.
-    _by_text: dict[str, int] = field(default_factory=dict)
+    _by_text: dict[str | tuple[str, ...], int] = field(default_factory=dict)
     _last_text: str | None = None
 
     def read(self, entries: Iterable[Entry]) -> None:
@@ -74,10 +76,16 @@ class LabelScan:
             if triplets:
                 raise AspectraError("the text is empty")
             return
-        if (key := " ".join(text.split())) not in self._by_text:
-            self._by_text[key] = self._new(text, place)
+        # Copies of a text may differ in spacing, case and quotes, but offsets count in a row's own copy.
+        has_offsets = any(isinstance(value, int) for triplet in triplets for value in triplet.values())
+        keys = re.sub(r"\s", " ", text.rstrip()), name_words(text)
+        index = self._by_text.get(keys[0], None if has_offsets else self._by_text.get(keys[1]))
+        if index is None:
+            index = self._new(text, place)
+        for key in keys:
+            self._by_text.setdefault(key, index)
         self._last_text = text
-        self._add(self._by_text[key], place, triplets)
+        self._add(index, place, triplets)
 
     def _new(self, text: str, place: str) -> int:
         self.examples.append(Example(text=text, triplets=[]))

@@ -97,5 +97,5 @@ def test_predictions_must_be_for_the_gold_texts(path, texts, cause):
 
 def test_a_late_difference_from_the_gold_text_is_shown(path):
     path.write_text(line(f"{'Well. ' * 30}The rice isn’t good."))
-    with pytest.raises(AspectraError, match=r"isn’t good.*isn't good"):
+    with pytest.raises(AspectraError, match=r"u2019t good.* in place of .'t good"):
         read_predictions(path, [f"{'Well. ' * 30}The rice isn't good."])

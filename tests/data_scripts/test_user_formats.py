@@ -266,3 +266,11 @@ def test_doccano_exports(record, aspect, opinion):
 def test_an_opinion_target_is_the_aspect():
     result = [region("a", "cakes", "Opinion Target"), region("b", "lovely", "Positive"), relation("a", "b")]
     assert terms(read_labels([task(result)])[0]) == [("cakes", "lovely", "positive")]
+
+
+def test_copies_of_a_text_are_one_review_unless_offsets_tell_them_apart(write):
+    rows = [["It's hot tea, dry cake", "tea", "hot", "pos"], ["It’s hot  tea, dry cake", "cake", "dry", "neg"]]
+    assert [len(example["triplets"]) for example in read_labels(write("typed.csv", [HEADER, *rows]))] == [2]
+    rows = [[*HEADER, "aspect_start", "aspect_end"], [*rows[0], 9, 12], [rows[1][0], *rows[0][1:], 10, 13]]
+    rows.append([rows[1][0].replace(" ", "\u00a0"), "cake", "dry", "neg", 18, 22])
+    assert [example["triplets"][0]["aspect_start"] for example in read_labels(write("draft.csv", rows))] == [9, 10]
