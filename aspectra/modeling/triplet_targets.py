@@ -28,6 +28,7 @@ class TrainingRow:
     heads: Heads = ()
     probabilities: tuple[tuple[float, ...], ...] = ()  # Of each target's sentiments: 0 or 1 unless the label is soft.
     gold: bool = False  # Neither model-labelled nor made up.
+    lone_opinions: tuple[tuple[int, int], ...] = ()  # The first and last word of each whose aspect is implicit.
 
 
 def training_rows(
@@ -38,9 +39,9 @@ def training_rows(
     examples = list(examples)
     windows = encoder.read(example["text"] for example in examples)
     for example in examples:
-        text, made_up = example["text"], example.get("made_up", False)
-        targets, causes = place_labels(example["triplets"], windows[text], max_span_width)
-        rows += [_row(text, window, own, made_up) for window, own in zip(windows[text], targets, strict=True)]
+        of_text = windows[example["text"]]
+        targets, causes = place_labels(example["triplets"], of_text, max_span_width)
+        rows += [_row(example, window, own, max_span_width) for window, own in zip(of_text, targets, strict=True)]
         unreachable.update(causes.values())
     return rows, unreachable
 
@@ -67,31 +68,38 @@ def _target(label: Label, window: Window, max_width: int) -> Target | str | None
     """The label in the window's words, or why it cannot be learned, or None if it is not in this window."""
     spans = []
     for start, end in (label["aspect_start"], label["aspect_end"]), (label["opinion_start"], label["opinion_end"]):
-        if start is None or end is None:
-            return "no aspect or no opinion in the text"
-        if (span := window.locate(start, end)) is None:
-            return None
-        if span[1] - span[0] >= max_width:
-            return f"a term of more than {max_width} words"
-        word_start, word_end = window.characters(*span)
-        if word_start < start or word_end > end:
-            return "a term that is part of a word"
+        if not isinstance(span := _span(start, end, window, max_width), tuple):
+            return span
         spans.append(span)
     if spans[0] == spans[1]:
         return "an aspect that is its own opinion"
     return (*spans[0], *spans[1], SENTIMENTS.index(label["sentiment"]))
 
 
-def _row(text: str, window: Window, targets: dict[Target, Label], made_up: bool) -> TrainingRow:
+def _span(start: int | None, end: int | None, window: Window, max_width: int) -> tuple[int, int] | str | None:
+    if start is None or end is None:
+        return "no aspect or no opinion in the text"
+    if (span := window.locate(start, end)) is None:
+        return None
+    if span[1] - span[0] >= max_width:
+        return f"a term of more than {max_width} words"
+    word_start, word_end = window.characters(*span)
+    return "a term that is part of a word" if word_start < start or word_end > end else span
+
+
+def _row(example: Example, window: Window, targets: dict[Target, Label], max_width: int) -> TrainingRow:
+    text, implicit = example["text"], (label for label in example["triplets"] if label["aspect_start"] is None)
+    opinions = (_span(label["opinion_start"], label["opinion_end"], window, max_width) for label in implicit)
+    lone = tuple(span for span in opinions if isinstance(span, tuple))
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
     content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]
-    last = max([0, *content, *(max(target[:4]) for target in targets)])
+    last = max([0, *content, *(max(target[:4]) for target in targets), *map(max, lone)])
     closing = len(window.words) - 1 - last
     labels = targets.values()
     terms = tuple((str(label["aspect"]), str(label["opinion"])) for label in labels)
     probabilities = tuple(tuple(label.get("probabilities") or _CERTAIN[label["sentiment"]]) for label in labels)
-    gold = not made_up and not any("probabilities" in label for label in labels)
-    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, gold)
+    gold = not example.get("made_up") and not any("probabilities" in label for label in labels)
+    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, gold, lone)
 
 
 def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:

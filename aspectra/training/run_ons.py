@@ -30,4 +30,5 @@ def _join(left: TrainingRow, right: TrainingRow) -> TrainingRow:
         right.closing,
         (*(head if head < n else i for i, head in enumerate(left.heads[:n])), *(head + n for head in right.heads)),
         left.probabilities + right.probabilities,
+        lone_opinions=left.lone_opinions + tuple((first + n, last + n) for first, last in right.lone_opinions),
     )

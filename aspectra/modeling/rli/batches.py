@@ -15,4 +15,6 @@ def rli_batch(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, 
     most = max(len(row.sources) for row in rows)
     batch["sources"] = torch.tensor([row.sources + (-1,) * (most - len(row.sources)) for row in rows])
     batch["probabilities"] = torch.tensor([each for row in rows for each in row.probabilities]).reshape(-1, 3)
+    lone = [(i, *span) for i, row in enumerate(rows) for span in row.lone_opinions]
+    batch["lone_opinions"] = torch.tensor(lone, dtype=torch.long).reshape(-1, 3)
     return batch

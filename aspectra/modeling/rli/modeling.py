@@ -85,6 +85,7 @@ class RliForTripletExtraction(AspectraModel):
         labels: Tensor | None = None,
         sources: Tensor | None = None,
         probabilities: Tensor | None = None,
+        lone_opinions: Tensor | None = None,
     ) -> RliOutput:
         """Score a batch of windows.
 
@@ -93,6 +94,8 @@ class RliForTripletExtraction(AspectraModel):
             labels: [triplets, 6]: the five columns of `RliOutput.pairs`, and the sentiment.
             sources: [batch, sentences]: in training, the sentences that each row must not retrieve from.
             probabilities: [triplets, 3]: a teacher's for each label, to learn in place of its one sentiment.
+            lone_opinions: [opinions, 3]: the row, first and last word of each opinion whose aspect is implicit. It is
+                in no pair, but the detector learns it.
         """
         words = self.encode_words(input_ids, attention_mask, word_tokens)
         lengths = (word_tokens >= 0).sum(1)
@@ -102,7 +105,7 @@ class RliForTripletExtraction(AspectraModel):
         if labels is not None:
             if probabilities is None:
                 probabilities = nn.functional.one_hot(labels[:, 5], NONE).float()
-            span_targets = self._span_targets(labels, probabilities, exists)
+            span_targets = self._span_targets(labels, probabilities, lone_opinions, exists)
         if self.training and span_targets is not None:
             # The classifier learns from the gold spans even while the detector misses them.
             span_scores = span_scores + span_targets
@@ -127,12 +130,14 @@ class RliForTripletExtraction(AspectraModel):
         row, i, j = (keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)).nonzero().unbind(1)
         return torch.stack([row, *self.detector.bounds(aspects[row, i]), *self.detector.bounds(opinions[row, j])], 1)
 
-    def _span_targets(self, labels: Tensor, probabilities: Tensor, exists: Tensor) -> Tensor:
+    def _span_targets(self, labels: Tensor, probabilities: Tensor, lone: Tensor | None, exists: Tensor) -> Tensor:
         """[batch, spans, 3]: a span is as likely as its likeliest triplet. One that does not exist has zeros."""
         kinds = probabilities.new_zeros(2, exists.numel())
         for of_kind, spans in zip(kinds, _spans(labels), strict=True):
             places = spans.row * exists.shape[1] + self.detector.number(spans)
             of_kind.scatter_reduce_(0, places, probabilities.sum(1), "amax")
+        if lone is not None:
+            kinds[1, lone[:, 0] * exists.shape[1] + self.detector.number(Spans(*lone.T))] = 1
         kinds = kinds / kinds.sum(0).clamp(min=1)
         return torch.cat([1 - kinds.sum(0, keepdim=True), kinds]).T.reshape(*exists.shape, 3) * exists.unsqueeze(-1)
 

@@ -9,7 +9,7 @@ from aspectra import RliConfig, RliForTripletExtraction
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import Retriever
-from aspectra.modeling.rli.spans import SpanEncoder, prune
+from aspectra.modeling.rli.spans import OPINION, SpanEncoder, prune
 from aspectra.modeling.triplet_targets import training_rows
 from aspectra.modeling.words import Spans
 from aspectra.text.windows import WindowEncoder
@@ -180,6 +180,20 @@ def test_labels_out_of_reach_are_counted_by_cause(encoder, labelled):
         "terms in different sentences or windows": 1,
         "no aspect or no opinion in the text": 1,
     }
+
+
+def test_the_detector_learns_an_opinion_whose_aspect_is_implicit(stored, encoder, labelled):
+    implicit = labelled("We think not good.", ("We", "not good", "negative"))
+    implicit["triplets"][0].update(aspect=None, aspect_start=None, aspect_end=None)
+    model, rows = stored([labelled("The food was great.", ("food", "great", "positive")), implicit])
+    assert (rows[1].targets, rows[1].lone_opinions, model.config.store_size) == ((), ((2, 3),), 1)
+
+    logits = []
+    model.detector.register_forward_hook(lambda _, __, output: logits.append(output[0]))
+    loss = model(**rli_batch(run_together(rows, room=100), encoder)).loss
+    [gradient] = torch.autograd.grad(loss, logits)
+    first, last = model.detector.bounds((gradient[0, :, OPINION] < 0).nonzero()[:, 0])
+    assert (first.tolist(), last.tolist()) == ([3, 6], [3, 7])
 
 
 def test_run_ons_lose_the_full_stop_and_keep_the_labels_on_their_words(encoder, toy_examples):
