@@ -1,15 +1,13 @@
 """A checkpoint folder, read without PyTorch or transformers."""
 
-import hashlib
 import json
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from tokenizers import Tokenizer
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE, check_format_version
+from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE, read_config, read_object, weights_digest
 from aspectra.errors import AspectraError
 from aspectra.registration import SENTIMENT_TASK, TRIPLET_TASK, task_of
 
@@ -44,13 +42,7 @@ class Checkpoint:
         for name in ("config.json", WEIGHTS_FILE, "tokenizer.json"):
             if not (self.folder / name).is_file():
                 raise AspectraError(f"{model} is not a checkpoint: it has no {name}.")
-        try:
-            self.config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
-        except ValueError as error:
-            raise AspectraError(f"{self.folder / 'config.json'} is damaged: {error}") from error
-        if "format_version" not in self.config:
-            raise AspectraError(f"{model} is not an Aspectra model. To train one on it, use: aspectra train --backbone")
-        check_format_version(self.config["format_version"], model)
+        self.config = read_config(self.folder, model)
         self.task = task_of(self.config["model_type"])
         require_task(task or self.task, self.config["model_type"], model)
 
@@ -66,16 +58,15 @@ class Checkpoint:
 
     @cached_property
     def weights_digest(self) -> str:
-        with (self.folder / WEIGHTS_FILE).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return weights_digest(self.folder)
 
     @cached_property
     def store_terms(self) -> list[tuple[str, str]] | None:
         """The aspect and opinion of each row of the store, if the folder has them for these weights."""
         if not (self.folder / TERMS_FILE).is_file():
             return None
-        saved = json.loads((self.folder / TERMS_FILE).read_bytes())
-        return saved["terms"] if saved["weights"] == self.weights_digest else None
+        saved = read_object(self.folder / TERMS_FILE)
+        return saved["terms"] if saved.get("weights") == self.weights_digest else None
 
     def save_store_terms(self, terms: list[tuple[str, str]]) -> None:
         saved = {"weights": self.weights_digest, "terms": terms}

@@ -32,7 +32,9 @@ def as_list(aspects: Any, name: str) -> list[Any]:
 def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
     """`shared` are the aspects of an item that has none of its own."""
     if shared is not None:
-        item = {"aspects": shared, **(item if isinstance(item, Mapping) else {"text": item})}
+        item = dict(item) if isinstance(item, Mapping) else {"text": item}
+        if item.get("aspects") is None:
+            item["aspects"] = shared
     if not isinstance(item, Mapping) or not {"text", "aspects"} <= item.keys():
         found = f"has the keys {list(item)}" if isinstance(item, Mapping) else f"is {item!r:.60}"
         raise NotTextError(f"Item {number} {found}. Expected {ITEM_FORM}, or a text with the option `aspects`.")
@@ -62,5 +64,10 @@ def _offsets(aspect: Any, text: str, number: int) -> Span:
     if not (are_whole and 0 <= start < end <= len(text)):
         raise AspectraError(
             f"Item {number} has an aspect from {start!r} to {end!r}. Expected rising integers from 0 to {len(text)}."
+        )
+    there = text[start:end]
+    if prefix and isinstance(term := aspect.get("aspect"), str) and name_words(term) != name_words(there):
+        raise AspectraError(
+            f"Item {number} has the aspect {term!r:.40} from {start} to {end}, where its text has {there!r:.40}."
         )
     return int(start), int(end)

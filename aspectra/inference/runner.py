@@ -12,6 +12,7 @@ from aspectra.errors import AspectraError, NotTextError
 from aspectra.inference.backends import load_backend
 from aspectra.inference.batching import Backend
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.text.vocabulary import check_vocabulary
 
 MAX_TEXT_LENGTH = 2_000_000
 
@@ -27,6 +28,9 @@ class Runner:
     def __init__(
         self, backend: Backend, tokenizer: Tokenizer, config: Mapping[str, Any], checkpoint: Checkpoint | None = None
     ) -> None:
+        backbone = config["backbone_config"]  # A dict if it was read from a folder.
+        embeddings = backbone["vocab_size"] if isinstance(backbone, dict) else backbone.vocab_size
+        check_vocabulary(tokenizer.get_vocab_size(), embeddings, checkpoint and checkpoint.folder)
         self.backend = backend
         self.config = config
         self.checkpoint = checkpoint

@@ -11,7 +11,6 @@ from aspectra.errors import AspectraError
 from aspectra.inference.backends import backend_for, default_device
 from aspectra.inference.checkpoint import Checkpoint, require_task
 from aspectra.modeling.base import AspectraModel
-from aspectra.text.vocabulary import check_vocabulary
 
 
 class AspectraPipeline(Pipeline):
@@ -33,7 +32,6 @@ class AspectraPipeline(Pipeline):
             device = model.device if stays else default_device()
         kwargs.pop("local_files_only", None)
         super().__init__(model, device=device, **kwargs)
-        check_vocabulary(len(self.tokenizer), model.config.backbone_config.vocab_size, model.name_or_path)
         self._backend = backend
         self._seen: object = None
         self._refresh()

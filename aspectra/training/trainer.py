@@ -133,6 +133,8 @@ class AspectraTrainer(Trainer):
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
             output = super().train(resume, **kwargs)
+        if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
+            raise AspectraError("Training diverged. Lower --learning_rate and --head_learning_rate, and start again.")
         if args.lora:
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
         if was_rounded or args.quantization_aware:
@@ -258,7 +260,8 @@ class AspectraTrainer(Trainer):
             self.task.save_companions(staging)
             (staging / CARD_FILE).write_text(model_card(self.model.config, self.record), encoding="utf-8")
             save_results(staging, self.results)
-        if folder.resolve() == Path(self.args.output_dir).resolve() and not self.is_in_train:
+        has_trained = "seconds" in self.results and not self.is_in_train  # Or the checkpoints are another run's.
+        if has_trained and folder.resolve() == Path(self.args.output_dir).resolve():
             remove_checkpoints(folder)
 
     def _push(self, folder: Path, repo_id: str, **options: Any) -> str | None:

@@ -52,6 +52,15 @@ def test_results_come_in_the_order_given_by_name_or_by_offsets(classify):
     assert (results[1], results[3]) == (ABSENT, results[2])
 
 
+def test_a_triplet_of_another_text_is_refused(classify):
+    with pytest.raises(AspectraError, match=r"'tea' from 5 to 8, where its text has 'ake'"):
+        classify("Bad cake.", aspects=[{"aspect": "tea", "aspect_start": 5, "aspect_end": 8}])
+
+
+def test_an_empty_cell_of_aspects_takes_the_shared_ones(classify):
+    assert classify({"text": MIXED, "aspects": None}, aspects="food") == classify(MIXED, aspects="food")
+
+
 def test_a_name_gives_each_mention_and_offsets_give_one(classify):
     text = "The rice was great but the rice was awful. The price was okay."
     assert brief(classify(text, aspects="rice")) == [("rice", 4, "positive"), ("rice", 27, "negative")]

@@ -82,6 +82,19 @@ def test_a_window_past_the_backbones_positions_stops_the_run(new_model_flags, qu
         run_training([*new_model_flags[kind], *quick_flags, "--max_tokens", "129", "--output_dir", str(tmp_path)])
 
 
+def test_saving_without_training_keeps_a_stopped_runs_checkpoints(toy_checkpoint, toy_examples, tmp_path):
+    (tmp_path / "checkpoint-7").mkdir()
+    trainer = AspectraTrainer(toy_checkpoint, AspectraTrainingArguments(tmp_path, use_cpu=True), toy_examples)
+    trainer.save_model(export=False)
+    assert (tmp_path / "checkpoint-7").is_dir()
+
+
+def test_a_run_that_diverges_saves_no_model(new_model_flags, quick_flags, tmp_path):
+    with pytest.raises(AspectraError, match="diverged"):
+        run_training([*new_model_flags["rli"], *quick_flags, "--learning_rate", "1e30", "--output_dir", str(tmp_path)])
+    assert not (tmp_path / "model.safetensors").exists()
+
+
 def test_another_seed_gives_another_model(trained, architecture, new_model_flags, quick_flags, tmp_path):
     run_training([*new_model_flags[architecture], *quick_flags, "--seed", "1", "--output_dir", str(tmp_path)])
     assert digest(tmp_path) != digest(trained)
