@@ -1,5 +1,6 @@
 import csv
 import json
+from zipfile import ZipFile
 
 import pytest
 from datasets import ClassLabel, Dataset, DatasetDict
@@ -274,3 +275,13 @@ def test_copies_of_a_text_are_one_review_unless_offsets_tell_them_apart(write):
     rows = [[*HEADER, "aspect_start", "aspect_end"], [*rows[0], 9, 12], [rows[1][0], *rows[0][1:], 10, 13]]
     rows.append([rows[1][0].replace(" ", "\u00a0"), "cake", "dry", "neg", 18, 22])
     assert [example["triplets"][0]["aspect_start"] for example in read_labels(write("draft.csv", rows))] == [9, 10]
+
+
+def test_an_opendocument_sheet(tmp_path, expected):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in [HEADER, *ROWS])
+    with ZipFile(tmp_path / "labels.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="labels">{rows}</table:table>')
+    assert read_labels(tmp_path / "labels.ods") == expected
