@@ -46,11 +46,10 @@ def label_columns(*names: str) -> dict[str, str]:
     columns = known_columns(*names)
     if not (columns.keys() >= {"text", "triplets"} or columns.keys() >= {"text", "aspect", "sentiment"}):
         is_draft = "text" not in columns and {"row", "score"} <= set(names)
+        advice = ". For labels, run `aspectra extract` or `classify` with --per-review" if is_draft else ""
         raise AspectraError(
             "expected text and triplets, or text, aspect, opinion and sentiment; "
-            f"found the keys {listing(list(map(str, names)))}"
-            + ". For labels, run `aspectra extract` or `classify` with --per-review"
-            * is_draft
+            f"found the keys {listing(list(map(str, names)))}{advice}"
         )
     return columns
 

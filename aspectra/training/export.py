@@ -106,6 +106,8 @@ def _trace(model: AspectraModel) -> onnx.ModelProto:
         example |= {"aspects": torch.ones((5, 3), dtype=torch.long), "graph_attention": torch.ones(5, 4)}
     # Only the three columns of `aspects` are fixed.
     sizes = {name: dict.fromkeys(range(1 if name == "aspects" else 2), torch.export.Dim.DYNAMIC) for name in example}
+    # An earlier export leaves PyTorch's LSTM unrolled in this cache, which would fix the number of tokens.
+    torch.ops.aten.lstm.input._dispatch_cache.clear()
     exporter_log = logging.getLogger("torch.onnx")
     level = exporter_log.level
     exporter_log.setLevel(logging.ERROR)  # It lists the vision operators that it goes without.
