@@ -11,6 +11,7 @@ from aspectra.text.questions import Span
 
 Item = Mapping[str, Any] | str
 ITEM_FORM = '{"text": ..., "aspects": [...]}'
+MAX_NAME_LENGTH = 1000
 
 
 class Asked(NamedTuple):
@@ -43,6 +44,10 @@ def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
     for aspect in as_list(item["aspects"], f"item {number}"):
         if not isinstance(aspect, str):
             spans = [_offsets(aspect, text, number)]
+        elif len(aspect) > MAX_NAME_LENGTH:
+            raise AspectraError(
+                f"Item {number} has an aspect of {len(aspect):,} characters; the limit is {MAX_NAME_LENGTH:,}."
+            )
         elif name_words(aspect):
             mentions = mentions or Mentions(text)
             spans = mentions.find(aspect)

@@ -181,6 +181,7 @@ def test_any_offsets_in_any_text_give_one_result(toy, text, data):
         ({"text": MIXED, "aspects": None}, TypeError, "aspects of item 1 are None"),
         ({"text": MIXED, "aspects": [(4, 8)]}, TypeError, r"aspect \(4, 8\)"),
         ({"text": MIXED, "aspects": [" "]}, AspectraError, "holds no word"),
+        ({"text": MIXED, "aspects": ["food " * 201]}, AspectraError, "1,005 characters; the limit is 1,000"),
         ({"text": MIXED, "aspects": [{"start": 4, "end": 99}]}, AspectraError, "from 4 to 99"),
         ({"text": MIXED, "aspects": [{"start": -4, "end": 8}]}, AspectraError, "from -4 to 8"),
         ({"text": MIXED, "aspects": [{"start": 4.0, "end": 8}]}, AspectraError, "integers"),
