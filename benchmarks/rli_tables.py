@@ -1,6 +1,6 @@
 """Reruns a table of the RLI paper, and prints it beside the paper's figures. Finished runs are not repeated.
 
-python benchmarks/rli_tables.py {bert,bert-self-trained,bert-v1,roberta,ablations} [--jobs N] [TRAINING FLAGS]
+python benchmarks/rli_tables.py TABLE [--jobs N] [TRAINING FLAGS]
 """
 
 import argparse
@@ -20,6 +20,7 @@ _TABLE_2, _TABLE_1 = (74.34, 60.96, 65.41, 72.34), (74.98, 61.97, 65.71, 73.33)
 # Each table's recipes, with the paper's test F1 on BERT-base where it has one.
 TABLES: dict[str, dict[str, float | None]] = {
     "bert": {f"rli-{name}": f1 for name, f1 in zip(_SETS, _TABLE_2, strict=True)},
+    "bert-adversarial": {f"rli-adversarial/{name}": f1 for name, f1 in zip(_SETS, _TABLE_2, strict=True)},
     "bert-self-trained": {f"rli-self-trained/{name}": f1 for name, f1 in zip(_SETS, _TABLE_2, strict=True)},
     "bert-v1": {f"rli-v1-{name}": f1 for name, f1 in zip(_SETS, _TABLE_1, strict=True)},
     "roberta": {f"rli-roberta-{name}": f1 for name, f1 in zip(_SETS, _TABLE_2, strict=True)},

@@ -57,6 +57,9 @@ class AspectraTrainingArguments(TrainingArguments):
         None, "Set a triplet model's threshold from its dev F1. Default: when fine-tuning on your own labels alone."
     )
     run_on_rate: float = flag(0.15, "The share of batches whose sentences are run together, as hurried writers do.")
+    adversarial_distance: float = flag(
+        0.0, "Learn each batch again, with its word embeddings moved this far in the worst direction. Try 0.5."
+    )
     quantization_aware: bool = flag(False, "Compute each step on the weights as int8 will round them.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
     per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")
@@ -95,6 +98,8 @@ class AspectraTrainingArguments(TrainingArguments):
             raise AspectraError("--quantization_aware rounds the weights that --lora leaves alone. Choose one.")
         if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
             raise AspectraError("--lora_rank and --lora_alpha must be above 0.")
+        if not self.adversarial_distance >= 0:
+            raise AspectraError("--adversarial_distance must be 0 or more.")
 
     @property
     def split_seed(self) -> int:

@@ -34,6 +34,7 @@ _SETTINGS = (
     "warmup_steps",
     "weight_decay",
     "freeze_word_embeddings",
+    "adversarial_distance",
     "quantization_aware",
     "mixed_precision",
     "seed",

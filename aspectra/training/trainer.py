@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,6 +21,7 @@ from aspectra.modeling.hub import create_repo, push_folder
 from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
+from aspectra.training.adversarial import learn_twice
 from aspectra.training.arguments import AspectraTrainingArguments
 from aspectra.training.careful_rounding import is_rounded, round_layers, round_to_nearest
 from aspectra.training.data_arguments import DataArguments
@@ -143,6 +145,10 @@ class AspectraTrainer(Trainer):
             self.model.config.threshold = threshold_for(self.score(self.pool.dev)[self.task.main_score])
         self.results = {"seconds": output.metrics["train_runtime"]}
         return output
+
+    def training_step(self, *step: Any, **options: Any) -> torch.Tensor:
+        learn, distance = partial(super().training_step, *step, **options), self.args.adversarial_distance
+        return learn_twice(learn, self.model.get_input_embeddings(), distance) if distance else learn()
 
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
         """Every score. Each process counts each example once, and all take the first one's result."""

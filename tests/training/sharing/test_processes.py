@@ -13,7 +13,7 @@ from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.training import AspectraTrainer, AspectraTrainingArguments
 
 CONFIGS = Path(__file__).parents[3] / "recipes" / "accelerate"
-RUNS = ["rli", "moaste", "gemn", "lora"]
+RUNS = ["rli", "moaste", "gemn", "lora", "adversarial"]
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 
@@ -27,6 +27,7 @@ def folder(tmp_path_factory, new_model_flags, quick_flags, toy_checkpoint, toy_e
     write_json_lines(folder / "dev.jsonl", dev)
     common = [*(flag for flag in quick_flags if flag != "--use_cpu"), "--dev_file", str(folder / "dev.jsonl")]
     starts = {**new_model_flags, "lora": ["--model", str(toy_checkpoint), "--lora"]}
+    starts["adversarial"] = [*starts["rli"], "--adversarial_distance", "0.5"]
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     launch = [sys.executable, "-m", "accelerate.commands.launch", "--config_file", CONFIGS / "cpus.yaml"]

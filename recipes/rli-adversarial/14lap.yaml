@@ -1,0 +1,4 @@
+extends: 14res.yaml
+dataset: aste-v2/14lap
+retriever_pretraining_dataset: unlabeled-amazon/electronics
+output_dir: runs/rli-adversarial/14lap
