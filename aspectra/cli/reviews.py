@@ -12,7 +12,7 @@ from typing import Annotated, Any, Protocol
 import typer
 
 from aspectra.errors import AspectraError
-from aspectra.schema import SENTIMENTS, Triplet
+from aspectra.schema import MAX_TEXT_LENGTH, SENTIMENTS, Triplet
 from aspectra.tables import Review, Reviews
 from aspectra.tables.table import Format
 
@@ -112,8 +112,6 @@ def _pairs(
 
 
 def _checked_text(review: Review) -> str:
-    from aspectra.inference import MAX_TEXT_LENGTH
-
     if len(review.text) > MAX_TEXT_LENGTH:
         raise AspectraError(
             f"The review in {review.place} has {len(review.text):,} characters. The limit is {MAX_TEXT_LENGTH:,}."

@@ -2,6 +2,5 @@
 
 from aspectra.inference.classifier import AspectClassifier
 from aspectra.inference.extractor import TripletExtractor
-from aspectra.inference.runner import MAX_TEXT_LENGTH
 
-__all__ = ["MAX_TEXT_LENGTH", "AspectClassifier", "TripletExtractor"]
+__all__ = ["AspectClassifier", "TripletExtractor"]

@@ -12,9 +12,8 @@ from aspectra.errors import AspectraError, NotTextError
 from aspectra.inference.backends import load_backend
 from aspectra.inference.batching import Backend
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.schema import MAX_TEXT_LENGTH
 from aspectra.text.vocabulary import check_vocabulary
-
-MAX_TEXT_LENGTH = 2_000_000
 
 # How far a call reads ahead to fill its batches.
 CHUNK_TEXTS, CHUNK_CHARACTERS = 2048, 200_000

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from aspectra.cli.app import app
 from aspectra.cli.reviews import with_triplets
 from aspectra.errors import AspectraError
-from aspectra.inference import MAX_TEXT_LENGTH
+from aspectra.schema import MAX_TEXT_LENGTH
 from aspectra.tables import Review
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from aspectra.data_scripts.label_files import read_labels, read_predictions, write_json_lines
 from aspectra.errors import AspectraError
+from aspectra.schema import MAX_TEXT_LENGTH
 
 TEXT = "The price was fine, the rice was bad."
 
@@ -56,6 +57,7 @@ def test_an_aspect_is_placed(path, record, span):
         ("[1]", r"found \[1\]"),
         ('{"words": "x", "triplets": []}', "found the keys 'words'"),
         ('{"text": 3, "triplets": []}', "must be a string"),
+        pytest.param(line("rice" + "." * MAX_TEXT_LENGTH), "has 2,000,004 characters", id="too long"),
         ('{"text": "x", "triplets": null}', "must be a list"),
         ('{"text": "x", "triplets": [["x", "y", "positive"]]}', "expected an object"),
         (line(sentiment="good"), "'good' is not one of positive"),
