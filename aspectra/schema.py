@@ -10,8 +10,6 @@ Sentiment = Literal["positive", "negative", "neutral"]
 # A sentiment's position here is its class in every checkpoint.
 SENTIMENTS: tuple[Sentiment, ...] = ("positive", "negative", "neutral")
 
-MAX_TEXT_LENGTH = 2_000_000
-
 
 class Neighbor(TypedDict):
     """A training triplet that the model consulted. The terms are None where a checkpoint was shared without them."""

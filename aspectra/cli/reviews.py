@@ -12,9 +12,10 @@ from typing import Annotated, Any, Protocol
 import typer
 
 from aspectra.errors import AspectraError
-from aspectra.schema import MAX_TEXT_LENGTH, SENTIMENTS, Triplet
+from aspectra.schema import SENTIMENTS, Triplet
 from aspectra.tables import Review, Reviews
 from aspectra.tables.table import Format
+from aspectra.text.limits import checked_text
 
 Inputs = Annotated[
     list[str] | None,
@@ -112,11 +113,7 @@ def _pairs(
 
 
 def _checked_text(review: Review) -> str:
-    if len(review.text) > MAX_TEXT_LENGTH:
-        raise AspectraError(
-            f"The review in {review.place} has {len(review.text):,} characters. The limit is {MAX_TEXT_LENGTH:,}."
-        )
-    return review.text
+    return checked_text(review.text, f"The review in {review.place}")
 
 
 def _checked_triplets(review: Review) -> list[Triplet]:

@@ -12,8 +12,9 @@ from aspectra.data_scripts.label_sources import Entry
 from aspectra.data_scripts.rows import known_columns, label_columns, listed_triplets, row_triplets
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
-from aspectra.schema import MAX_TEXT_LENGTH, Example
+from aspectra.schema import Example
 from aspectra.tables.cells import as_text
+from aspectra.text.limits import checked_text
 from aspectra.text.mentions import name_words
 
 
@@ -88,9 +89,7 @@ class LabelScan:
         self._add(index, place, triplets)
 
     def _new(self, text: str, place: str) -> int:
-        if len(text) > MAX_TEXT_LENGTH:
-            raise AspectraError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}")
-        self.examples.append(Example(text=text, triplets=[]))
+        self.examples.append(Example(text=checked_text(text, "the text"), triplets=[]))
         self.places.append(place)
         self.label_places.append([])
         return len(self.examples) - 1

@@ -10,10 +10,11 @@ from aspectra.errors import AspectraError, NotTextError
 from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
-from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size, checked_text
+from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
 from aspectra.registration import TRIPLET_TASK
 from aspectra.schema import SENTIMENTS, Neighbor, Triplet
 from aspectra.text.chunks import chunks
+from aspectra.text.limits import checked_text
 from aspectra.text.parsing import Heads, parser_for
 from aspectra.text.windows import Window, WindowEncoder, Words, count_tokens
 

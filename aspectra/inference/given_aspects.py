@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from aspectra.errors import AspectraError, NotTextError
-from aspectra.inference.runner import checked_text
+from aspectra.text.limits import checked_text
 from aspectra.text.mentions import Mentions, name_words
 from aspectra.text.questions import Span
 

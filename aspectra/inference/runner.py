@@ -8,11 +8,10 @@ from typing import Any, ClassVar, Self
 
 from tokenizers import Tokenizer
 
-from aspectra.errors import AspectraError, NotTextError
+from aspectra.errors import AspectraError
 from aspectra.inference.backends import load_backend
 from aspectra.inference.batching import Backend
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.schema import MAX_TEXT_LENGTH
 from aspectra.text.vocabulary import check_vocabulary
 
 # How far a call reads ahead to fill its batches.
@@ -61,12 +60,3 @@ class Runner:
 def check_batch_size(batch_size: int | None) -> None:
     if batch_size is not None and batch_size < 1:
         raise AspectraError(f"The batch size is {batch_size}; it must be at least 1.")
-
-
-def checked_text(text: object, name: str) -> str:
-    """`name` says where the text is, such as "Item 3"."""
-    if not isinstance(text, str):
-        raise NotTextError(f"{name} is {text!r:.60} ({type(text).__name__}), not a string.")
-    if len(text) > MAX_TEXT_LENGTH:
-        raise AspectraError(f"{name} has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it.")
-    return text

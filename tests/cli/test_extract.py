@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from aspectra.cli.app import app
 from aspectra.cli.reviews import with_triplets
 from aspectra.errors import AspectraError
-from aspectra.schema import MAX_TEXT_LENGTH
 from aspectra.tables import Review
+from aspectra.text.limits import MAX_TEXT_LENGTH
 
 
 class FakeExtractor:

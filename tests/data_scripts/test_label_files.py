@@ -4,7 +4,7 @@ import pytest
 
 from aspectra.data_scripts.label_files import read_labels, read_predictions, write_json_lines
 from aspectra.errors import AspectraError
-from aspectra.schema import MAX_TEXT_LENGTH
+from aspectra.text.limits import MAX_TEXT_LENGTH
 
 TEXT = "The price was fine, the rice was bad."
 

@@ -16,7 +16,7 @@ from transformers.pipelines.pt_utils import KeyDataset
 
 from aspectra import AspectraError
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
-from aspectra.schema import MAX_TEXT_LENGTH
+from aspectra.text.limits import MAX_TEXT_LENGTH
 
 TASK = "aspect-triplet-extraction"
 PHRASES = st.sampled_from(["The food is great", "rude staff", " wasn't ", ". ", "\n", "<br>", "&amp;", " ", "\udc80"])
