@@ -3,12 +3,23 @@
 Offsets index the user's own Python string, end exclusive: `text[aspect_start:aspect_end]` is the aspect.
 """
 
-from typing import Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
+
+if TYPE_CHECKING:
+    from numpy import ndarray
 
 Sentiment = Literal["positive", "negative", "neutral"]
 
 # A sentiment's position here is its class in every checkpoint.
 SENTIMENTS: tuple[Sentiment, ...] = ("positive", "negative", "neutral")
+
+# What counts as a triplet. The papers' convention, "explicit", needs a named aspect and an evaluative word. "complete"
+# also takes events, requests, and opinions whose aspect is not named.
+Convention = Literal["explicit", "complete"]
+
+OVERALL = "overall"  # The topic of a verdict on the whole product.
+
+Span = tuple[int, int]  # A term's start and end.
 
 
 class Neighbor(TypedDict):
@@ -20,19 +31,32 @@ class Neighbor(TypedDict):
     weight: float
 
 
-class Triplet(TypedDict):
-    """What a model found."""
+class PointVectors(NamedTuple):
+    """What a point is about. The first three have length 1, and compare with `TripletExtractor.embed` of any text."""
 
-    aspect: str
+    topic: "ndarray"  # Near the name of its topic.
+    phrase: "ndarray"  # Near its aspect and opinion, read as a text of their own.
+    sentence: "ndarray"  # Near its sentence.
+    key: "ndarray"  # RLI's representation of the pair, which compares with other keys.
+
+
+class Triplet(TypedDict):
+    """What a model found: one point of a review. An aspect that is not named is None, and so are its offsets."""
+
+    aspect: str | None
     opinion: str
     sentiment: Sentiment
+    request: NotRequired[bool]  # From a model of the complete convention. A request is negative.
+    topic: NotRequired[str | None]  # From a model with topic vectors. None if none of the user's topics fits.
     score: float
-    aspect_start: int
-    aspect_end: int
+    aspect_start: int | None
+    aspect_end: int | None
     opinion_start: int
     opinion_end: int
+    column: NotRequired[str]  # The cell that the offsets index, where a review has several.
     evidence: NotRequired[list[Neighbor]]
     probabilities: NotRequired[list[float]]  # Of each of `SENTIMENTS`. Only a teacher's pairs have them.
+    vectors: NotRequired["PointVectors"]  # On request.
 
 
 class Label(TypedDict):
@@ -45,6 +69,8 @@ class Label(TypedDict):
     aspect_end: int | None
     opinion_start: int | None
     opinion_end: int | None
+    request: NotRequired[bool]
+    topic: NotRequired[str | None]
     probabilities: NotRequired[list[float]]  # Of each of `SENTIMENTS`, in a soft label.
 
 

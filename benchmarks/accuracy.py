@@ -19,7 +19,7 @@ from aspectra.evaluation.matching import count_matches, paired_keys
 from aspectra.registration import TRIPLET_TASK
 from aspectra.schema import Example, Triplet
 from aspectra.text.words import content_key
-from aspectra.training.convention import PRONOUNS
+from aspectra.training.data.convention import PRONOUNS
 
 PROBES = Path(__file__).with_name("probes")
 GROUPS = {

@@ -10,13 +10,13 @@ from pathlib import Path
 from accuracy import GROUPS, PROBES
 
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.catalog import CORPORA
+from aspectra.data_scripts.corpora.catalog import CORPORA
 from aspectra.data_scripts.overlap import sentence_keys
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.training.arguments import parse_arguments
-from aspectra.training.pooling import pool_examples
-from aspectra.training.recipes import Recipe
-from aspectra.training.seeds import seed_folder
+from aspectra.training.data.pooling import pool_examples
+from aspectra.training.runs.recipes import Recipe
+from aspectra.training.runs.seeds import seed_folder
 
 
 def held_out() -> dict[str, set[str]]:

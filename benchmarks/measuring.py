@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.catalog import CORPORA
-from aspectra.training.pseudo_labels import distinct_sentences
+from aspectra.data_scripts.corpora.catalog import CORPORA
+from aspectra.training.distillation.sentences import distinct_sentences
 
 # A process's peak memory counts that of its parent at the fork, so a small process starts the measured one.
 _MEASURE = """

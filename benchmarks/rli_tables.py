@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 
-from aspectra.training.recipes import Recipe
-from aspectra.training.seeds import RESULTS_FILE
+from aspectra.training.runs.recipes import Recipe
+from aspectra.training.runs.seeds import RESULTS_FILE
 
 _SETS = ("14res", "14lap", "15res", "16res")
 _TABLE_2, _TABLE_1 = (74.34, 60.96, 65.41, 72.34), (74.98, 61.97, 65.71, 73.33)

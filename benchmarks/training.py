@@ -15,7 +15,7 @@ from transformers import AutoTokenizer, TrainerCallback
 
 from aspectra import RliForTripletExtraction
 from aspectra.training.arguments import parse_arguments
-from aspectra.training.pooling import pool_examples
+from aspectra.training.data.pooling import pool_examples
 from aspectra.training.trainer import AspectraTrainer
 
 CORE = ("backbone forward", "backbone backward", "optimiser step")

@@ -79,7 +79,7 @@ def toy_flags(tmp_path_factory, tiny_backbone, toy_examples):
 @pytest.fixture(scope="session")
 def toy_checkpoint(tmp_path_factory, toy_flags):
     """A trained and exported checkpoint. Tests that change it take `toy_copy`."""
-    from aspectra.training.run import run_training
+    from aspectra.training.runs.run import run_training
 
     folder = tmp_path_factory.mktemp("toy") / "model"
     run_training([*toy_flags, "--output_dir", str(folder)])

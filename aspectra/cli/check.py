@@ -10,7 +10,7 @@ from aspectra.cli.reviews import Encoding, HeaderRow, Quotes, Separator, Sheet
 from aspectra.errors import AspectraError
 
 if TYPE_CHECKING:
-    from aspectra.data_scripts.label_scan import Finding, LabelScan
+    from aspectra.data_scripts.annotations.scan import Finding, LabelScan
 
 
 def check(
@@ -32,8 +32,8 @@ def check(
     sheet: Sheet = None,
 ) -> None:
     """Count a file's labels, and name each one that is wrong or out of reach. The exit status is 1 if any is wrong."""
+    from aspectra.data_scripts.corpora.statistics import count_labels, count_table
     from aspectra.data_scripts.label_files import json_lines_output, scan_labels, write_json_lines
-    from aspectra.data_scripts.statistics import count_labels, count_table
     from aspectra.tables import ReadOptions
 
     options = ReadOptions(None, encoding, separator, quotes, header_row, sheet)
@@ -62,7 +62,7 @@ def check(
 def _findings(scans: list["LabelScan"], model: str, given_aspects: bool) -> dict[str, list["Finding"]]:
     from aspectra.inference.checkpoint import Checkpoint
     from aspectra.registration import SENTIMENT_TASK
-    from aspectra.training.reach import out_of_reach, shared_texts
+    from aspectra.training.data.unlearnable import out_of_reach, shared_texts
 
     checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and given_aspects else None)
     findings = {

@@ -11,7 +11,7 @@ from aspectra.cli import options, writing
 from aspectra.cli import reviews as reading
 from aspectra.errors import AspectraError
 from aspectra.tables import ReadOptions
-from aspectra.tables.results import AspectLayout, Tally
+from aspectra.tables.writers.results import AspectLayout, Tally
 
 _AS_CSV = str.maketrans(";，；、“”", ',,,,""')  # Lists as other keyboards and word processors give them.
 

@@ -41,7 +41,7 @@ def data(
 
 
 def _list(as_json: bool) -> None:
-    from aspectra.data_scripts.catalog import CORPORA
+    from aspectra.data_scripts.corpora.catalog import CORPORA
 
     if as_json:
         print(json.dumps({name: asdict(c.source) | {"splits": list(c.files)} for name, c in CORPORA.items()}))
@@ -56,8 +56,8 @@ def _list(as_json: bool) -> None:
 
 def _describe(name: str, output: Path | None, as_json: bool) -> None:
     from aspectra.data_scripts import load_corpus
-    from aspectra.data_scripts.catalog import CORPORA
-    from aspectra.data_scripts.statistics import count_labels, count_table
+    from aspectra.data_scripts.corpora.catalog import CORPORA
+    from aspectra.data_scripts.corpora.statistics import count_labels, count_table
 
     corpus = load_corpus(name)
     if output:

@@ -18,8 +18,8 @@ def distill(context: typer.Context) -> None:
     if not context.args or {"-h", "--help"} & set(context.args):
         return typer.echo(_USAGE)
     require_training()
-    from aspectra.training.distillation import distillation_recipe
-    from aspectra.training.run import train_model
-    from aspectra.training.stages import run_recipe
+    from aspectra.training.distillation.recipe import distillation_recipe
+    from aspectra.training.runs.run import train_model
+    from aspectra.training.runs.stages import run_recipe
 
     run_recipe(distillation_recipe(context.args), train_model)

@@ -110,7 +110,7 @@ def _sentiments(
 def _gold(dataset: str | None, split: str | None, file: Path | None) -> tuple[list[Example], list[Example] | None]:
     """The examples to score on, and their corpus's train split if it has one."""
     from aspectra.data_scripts import load_corpus
-    from aspectra.data_scripts.catalog import find_corpus
+    from aspectra.data_scripts.corpora.catalog import find_corpus
     from aspectra.data_scripts.label_files import read_labels
 
     if file and not (dataset or split):

@@ -12,6 +12,6 @@ from aspectra.errors import require_extra
 def export(folder: Annotated[Path, typer.Argument(help="A checkpoint folder.")]) -> None:
     """Add the int8 ONNX graph to a checkpoint, which makes it faster on a CPU."""
     require_extra("export", "onnx", "onnxscript")
-    from aspectra.training.export import export_graph
+    from aspectra.export.onnx_model import export_graph
 
     typer.echo(f"{export_graph(folder).describe()}\nWrote {folder / GRAPH_FILE}.")

@@ -11,7 +11,7 @@ from aspectra.cli import options, writing
 from aspectra.cli import reviews as reading
 from aspectra.cli.reviews import Extractor, say
 from aspectra.tables import ReadOptions
-from aspectra.tables.results import Layout, Tally
+from aspectra.tables.writers.results import Layout, Tally
 
 
 def extract(
@@ -56,8 +56,8 @@ def extract(
 def _extractor(stack: ExitStack, scheduler: str | None, model: str, device: str | None, backend: str) -> Extractor:
     if scheduler is None:
         return reading.load_extractor(model, device, backend)
-    from aspectra.cluster import connect
     from aspectra.inference import TripletExtractor
+    from aspectra.jobs.cluster import connect
 
     if model != "default" and Path(model).exists():
         model = str(Path(model).resolve())  # Workers have their own working folder.

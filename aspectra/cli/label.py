@@ -33,8 +33,8 @@ def label(
 
     from aspectra.data_scripts.label_files import json_lines_output, write_json_lines
     from aspectra.inference import TripletExtractor
-    from aspectra.training.pseudo_labels import sample_sentences
-    from aspectra.training.soft_labels import label_softly
+    from aspectra.training.distillation.sentences import sample_sentences
+    from aspectra.training.distillation.soft_labels import label_softly
 
     if not soft and len(model or ()) > 1:
         raise AspectraError("Several models can only be averaged into soft labels. Add --soft.")

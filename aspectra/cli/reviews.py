@@ -14,7 +14,7 @@ import typer
 from aspectra.errors import AspectraError
 from aspectra.schema import SENTIMENTS, Triplet
 from aspectra.tables import Review, Reviews
-from aspectra.tables.table import Format
+from aspectra.tables.readers.table import Format
 from aspectra.text.limits import checked_text
 
 Inputs = Annotated[

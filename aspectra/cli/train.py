@@ -12,6 +12,6 @@ def require_training() -> None:
 def train(context: typer.Context) -> None:
     """Train a model from a recipe or from flags. The same as `accelerate launch train.py`."""
     require_training()
-    from aspectra.training.run import run_training
+    from aspectra.training.runs.run import run_training
 
     run_training(context.args)

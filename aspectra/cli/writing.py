@@ -10,10 +10,10 @@ import typer
 
 from aspectra.cli.reviews import Extractor, inputs_or_stdin, say, with_triplets
 from aspectra.errors import AspectraError
+from aspectra.jobs.journal import open_journal
 from aspectra.tables import ReadOptions, Review, Reviews, atomic_output, open_reviews
-from aspectra.tables.journal import open_journal
-from aspectra.tables.results import Layout, Pair, Tally
-from aspectra.tables.writers import names_folder, write_json_lines, writer_for
+from aspectra.tables.writers.formats import names_folder, write_json_lines, writer_for
+from aspectra.tables.writers.results import Layout, Pair, Tally
 
 Texts = Annotated[list[str] | None, typer.Option(help="A review, in place of files. Can be repeated.")]
 Output = Annotated[
@@ -90,7 +90,7 @@ def _resumable(
 
 def _print(layout: Layout, pairs: Iterable[Pair]) -> None:
     if sys.stdout.isatty() and not layout.per_review:
-        from aspectra.tables.terminal import print_table
+        from aspectra.tables.writers.terminal import print_table
 
         print_table(layout, pairs)
     else:

@@ -9,14 +9,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from aspectra.data_scripts.label_scan import LabelScan
-from aspectra.data_scripts.label_sources import file_entries, object_entries
+from aspectra.data_scripts.annotations.scan import LabelScan
+from aspectra.data_scripts.annotations.sources import file_entries, object_entries
 from aspectra.errors import AspectraError
 from aspectra.schema import Example, Label
-from aspectra.tables.atomic import atomic_output
+from aspectra.tables.readers.sources import SUFFIXES, Source
+from aspectra.tables.readers.table import ReadOptions
 from aspectra.tables.reviews import reading
-from aspectra.tables.sources import SUFFIXES, Source
-from aspectra.tables.table import ReadOptions
+from aspectra.tables.writers.atomic import atomic_output
 
 logger = logging.getLogger(__name__)
 

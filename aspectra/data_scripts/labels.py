@@ -1,8 +1,7 @@
 """A label from its spans, so that its terms always agree with its offsets."""
 
 from aspectra.errors import AspectraError
-from aspectra.evaluation.matching import Span
-from aspectra.schema import SENTIMENTS, Label, Sentiment
+from aspectra.schema import SENTIMENTS, Label, Sentiment, Span
 
 _SENTIMENTS: dict[str, Sentiment] = {name: sentiment for sentiment in SENTIMENTS for name in (sentiment, sentiment[:3])}
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from aspectra.errors import AspectraError
-from aspectra.schema import Label, Sentiment, Triplet
+from aspectra.schema import Label, Sentiment, Span, Triplet
 
-Span = tuple[int, int]
 # The gold labels, or the predictions, of each text.
 PerText = Sequence[Sequence[Label | Triplet]]
 

@@ -30,7 +30,7 @@ class RunRecord:
 
 
 def model_card(config: Any, run: RunRecord | None = None) -> str:
-    from aspectra.data_scripts.catalog import CORPORA
+    from aspectra.data_scripts.corpora.catalog import CORPORA
 
     template = Path(__file__).with_name("card.jinja").read_text(encoding="utf-8")
     environment = Environment(

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from aspectra.errors import AspectraError
-from aspectra.tables.table import Record
+from aspectra.tables.readers.table import Record
 
 _TEXT_NAME = re.compile(
     r"((customer|user|guest|verified|full|review) ?)?(review|text|comment|feedback|body|content|sentence|verbatim)s?"

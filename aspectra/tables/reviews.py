@@ -15,9 +15,9 @@ from aspectra.errors import AspectraError
 from aspectra.schema import Triplet
 from aspectra.tables.cells import without_apostrophe
 from aspectra.tables.columns import find_column, find_text_column
-from aspectra.tables.formats import open_table
-from aspectra.tables.sources import Source, expand
-from aspectra.tables.table import SAMPLE_ROWS, ReadOptions, Record
+from aspectra.tables.readers.formats import open_table
+from aspectra.tables.readers.sources import Source, expand
+from aspectra.tables.readers.table import SAMPLE_ROWS, ReadOptions, Record
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 
-def learn_twice(learn: Callable[[], Tensor], embeddings: nn.Module, distance: float) -> Tensor:
+def adversarial_step(learn: Callable[[], Tensor], embeddings: nn.Module, distance: float) -> Tensor:
     """Run `learn`, a forward and backward pass, and again with each window moved `distance` up its loss's gradient.
 
     Returns the first loss. The gradients of the two passes add up.

@@ -12,12 +12,12 @@ from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
+from aspectra.export.gptq import is_rounded
 from aspectra.registration import architectures
-from aspectra.training.careful_rounding import is_rounded
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
-from aspectra.training.output_folder import LAST
-from aspectra.training.recipes import Recipe
+from aspectra.training.runs.output_folder import LAST
+from aspectra.training.runs.recipes import Recipe
 from aspectra.training.tasks import Task
 from aspectra.training.tasks.rli import RliTask
 
@@ -106,7 +106,7 @@ class AspectraTrainingArguments(TrainingArguments):
         """What a held-out dev set depends on. It stays the same when only --seed changes."""
         return 42 if self.data_seed is None else self.data_seed
 
-    def suit(self, task: Task, soft_labels: bool = False) -> None:
+    def fill_defaults(self, task: Task, soft_labels: bool = False) -> None:
         """Fill in what was left open."""
         rate, head_rate, epochs = task.schedule()
         if self.lora:

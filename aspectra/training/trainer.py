@@ -15,20 +15,21 @@ from transformers.trainer_utils import TrainOutput
 
 from aspectra.data_scripts.label_files import Labels, read_labels
 from aspectra.errors import AspectraError, require_extra
+from aspectra.export.gptq import is_rounded, round_layers, round_to_nearest
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.card import CARD_FILE, model_card
 from aspectra.modeling.hub import create_repo, push_folder
 from aspectra.modeling.integrity import check_weights
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
-from aspectra.training.adversarial import learn_twice
+from aspectra.training.adversarial import adversarial_step
 from aspectra.training.arguments import AspectraTrainingArguments
-from aspectra.training.careful_rounding import is_rounded, round_layers, round_to_nearest
+from aspectra.training.data.pooling import Pool, pool_examples
+from aspectra.training.data.sampling import EpochSampler, seeded_random
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.lora import lora_adapters, lora_targets
-from aspectra.training.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
-from aspectra.training.pooling import Pool, pool_examples
-from aspectra.training.records import (
+from aspectra.training.runs.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
+from aspectra.training.runs.records import (
     SOURCE_FIELDS,
     check_same_run,
     inherit_sources,
@@ -37,8 +38,7 @@ from aspectra.training.records import (
     run_record,
     save_run_settings,
 )
-from aspectra.training.sampling import EpochSampler, seeded_random
-from aspectra.training.seeds import save_results
+from aspectra.training.runs.seeds import save_results
 from aspectra.training.tasks import task_class
 from aspectra.training.tasks.triplets import TripletTask
 from aspectra.training.threshold import reset_threshold, threshold_for
@@ -98,7 +98,7 @@ class AspectraTrainer(Trainer):
         if args.lora:
             lora_targets(model)
         self.task = task_class(model.config.model_type)(model, tokenizer, args, self.pool.train)
-        args.suit(self.task, any("probabilities" in label for e in self.pool.train for label in e["triplets"]))
+        args.fill_defaults(self.task, any("probabilities" in label for e in self.pool.train for label in e["triplets"]))
         self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
         if self._chosen_by not in (scores := self.task.score([])):
             raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
@@ -148,7 +148,7 @@ class AspectraTrainer(Trainer):
 
     def training_step(self, *step: Any, **options: Any) -> torch.Tensor:
         learn, distance = partial(super().training_step, *step, **options), self.args.adversarial_distance
-        return learn_twice(learn, self.model.get_input_embeddings(), distance) if distance else learn()
+        return adversarial_step(learn, self.model.get_input_embeddings(), distance) if distance else learn()
 
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
         """Every score. Each process counts each example once, and all take the first one's result."""
@@ -252,7 +252,7 @@ class AspectraTrainer(Trainer):
         self.accelerator.wait_for_everyone()
         self.model.source_folder = folder.resolve()
         if export and self.args.should_save:
-            from aspectra.training.export import export_graph
+            from aspectra.export.onnx_model import export_graph
 
             logger.warning(export_graph(folder, [example["text"] for example in self.pool.dev]).describe())
 

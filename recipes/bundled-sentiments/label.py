@@ -7,8 +7,8 @@ from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.inference import AspectClassifier
 from aspectra.tables import atomic_output
-from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
-from aspectra.training.pseudo_labels import sample_sentences
+from aspectra.training.data.aspect_lexicon import aspect_lexicon, known_aspects
+from aspectra.training.distillation.sentences import sample_sentences
 
 MEMD = [f"memd-absa/{name}" for name in ("restaurant", "laptop", "hotel")]
 DMASTE = [f"dmaste/{name}" for name in ("electronics", "beauty", "fashion", "home")]

@@ -11,8 +11,8 @@ from aspectra.cli.app import app
 from aspectra.data_scripts.label_files import read_labels
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
 from aspectra.tables import Review, open_reviews
-from aspectra.tables.results import AspectLayout
-from aspectra.tables.terminal import print_table
+from aspectra.tables.writers.results import AspectLayout
+from aspectra.tables.writers.terminal import print_table
 
 TOY = Path(__file__).parents[1] / "modeling" / "format-1-gemn"
 EXPECTED = [

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from aspectra.cli.app import app
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.catalog import CORPORA
+from aspectra.data_scripts.corpora.catalog import CORPORA
 from aspectra.data_scripts.label_files import read_labels
 from aspectra.errors import AspectraError
 

@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from aspectra.cli.app import app
 from aspectra.tables import Review
-from aspectra.tables.results import Layout
-from aspectra.tables.writers import writer_for
+from aspectra.tables.writers.formats import writer_for
+from aspectra.tables.writers.results import Layout
 
 
 @pytest.fixture

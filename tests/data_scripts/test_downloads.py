@@ -5,7 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pooch
 import pytest
 
-from aspectra.data_scripts import downloads, load_corpus
+from aspectra.data_scripts import load_corpus
+from aspectra.data_scripts.corpora import downloads
 from aspectra.errors import AspectraError
 
 PATH = "unlabeled/dmaste-amazon/toy.txt"

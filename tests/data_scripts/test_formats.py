@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from aspectra.data_scripts import formats
+from aspectra.data_scripts.corpora import formats
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.catalog import CORPORA
-from aspectra.data_scripts.downloads import MANIFEST
+from aspectra.data_scripts.corpora.catalog import CORPORA
+from aspectra.data_scripts.corpora.downloads import MANIFEST
 from aspectra.errors import AspectraError
 
 

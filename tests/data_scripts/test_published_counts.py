@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from aspectra.data_scripts.catalog import CORPORA
-from aspectra.data_scripts.downloads import fetch
+from aspectra.data_scripts.corpora.catalog import CORPORA
+from aspectra.data_scripts.corpora.downloads import fetch
+from aspectra.data_scripts.corpora.statistics import count_labels
 from aspectra.data_scripts.overlap import remove_overlap
-from aspectra.data_scripts.statistics import count_labels
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("ASPECTRA_DATA_DIR"), reason="needs the public corpora: set ASPECTRA_DATA_DIR"

@@ -11,8 +11,8 @@ from xlsxwriter import Workbook
 from aspectra.data_scripts.label_files import read_labels, scan_labels
 from aspectra.errors import AspectraError
 from aspectra.tables import Review
-from aspectra.tables.results import Layout
-from aspectra.tables.writers import writer_for
+from aspectra.tables.writers.formats import writer_for
+from aspectra.tables.writers.results import Layout
 
 TEXT, PLAIN = "Café au lait was weak , cakes were lovely", "We came on Monday"
 HEADER = ["Text", "ASPECT", "opinion", "Sentiment"]

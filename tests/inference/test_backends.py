@@ -9,9 +9,9 @@ import torch
 from transformers import AutoModel, pipeline
 
 from aspectra import AspectraError, TripletExtractor
+from aspectra.export import onnx_model as export
 from aspectra.inference import extractor as extractor_module
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
-from aspectra.training import export
 
 TASK = "aspect-triplet-extraction"
 

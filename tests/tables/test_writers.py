@@ -11,9 +11,9 @@ from python_calamine import CalamineWorkbook
 
 from aspectra.errors import AspectraError
 from aspectra.tables import open_reviews
-from aspectra.tables.results import Layout
-from aspectra.tables.terminal import print_table
-from aspectra.tables.writers import writer_for
+from aspectra.tables.writers.formats import writer_for
+from aspectra.tables.writers.results import Layout
+from aspectra.tables.writers.terminal import print_table
 
 TRIPLET = {"aspect": "café", "opinion": "Good", "sentiment": "positive", "score": 0.9}
 TRIPLET |= {"aspect_start": 5, "aspect_end": 9, "opinion_start": 0, "opinion_end": 4}
@@ -77,7 +77,7 @@ def test_xlsx_has_no_formula_and_rounds_no_id(results, save):
 
 
 def test_xlsx_goes_on_to_another_sheet(results, save, monkeypatch):
-    monkeypatch.setattr("aspectra.tables.xlsx_writer.SHEET_ROWS", 2)
+    monkeypatch.setattr("aspectra.tables.writers.xlsx.SHEET_ROWS", 2)
     found = sheets(save("out.xlsx", *results("abc")))
     assert [[row[1] for row in rows] for rows in found] == [["note", "a", "b"], ["note", "c"]]
 
@@ -138,7 +138,7 @@ def test_kept_column_never_replaces_a_result(results):
 
 
 def test_folder_gets_a_part_for_each_partition(results, save, monkeypatch):
-    monkeypatch.setattr("aspectra.tables.writers.PARTITION_REVIEWS", 2)
+    monkeypatch.setattr("aspectra.tables.writers.formats.PARTITION_REVIEWS", 2)
     parts = sorted(save("out.parquet/", *results([None, None, 3])).iterdir())
     assert [part.name for part in parts] == ["part-00000.parquet", "part-00001.parquet"]
     assert pa.concat_tables(map(pq.read_table, parts))["note"].to_pylist() == [None, None, 3]

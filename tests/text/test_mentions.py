@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aspectra.text.mentions import Mentions
-from aspectra.training.aspect_lexicon import aspect_lexicon, known_aspects
+from aspectra.training.data.aspect_lexicon import aspect_lexicon, known_aspects
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aspectra.training.augmentation import add_owners, mix_case, negations_and_contrasts
-from aspectra.training.convention import to_convention
-from aspectra.training.variations import variations
+from aspectra.training.data.augmentation import add_owners, mix_case, negations_and_contrasts
+from aspectra.training.data.convention import to_convention
+from aspectra.training.data.variations import variations
 
 
 def terms(example):

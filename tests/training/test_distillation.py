@@ -12,9 +12,9 @@ from aspectra.evaluation.scores import score_triplets
 from aspectra.modeling.int8 import quantize
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.triplet_targets import training_rows
+from aspectra.training.distillation.pruning import prune_encoder
+from aspectra.training.distillation.soft_labels import consolidate, harden, read_soft_labels
 from aspectra.training.rounded_steps import RoundedSteps
-from aspectra.training.slimming import slim
-from aspectra.training.soft_labels import consolidate, harden, read_soft_labels
 
 
 def pair(aspect, opinion, *probabilities):
@@ -99,13 +99,13 @@ def test_slimming_drops_the_neurons_that_never_vary_and_changes_nothing(tiny_bac
         layer.intermediate.dense.weight.data[::2], layer.intermediate.dense.bias.data[::2] = 0, 1
     batch = tokenizer(texts, padding=True, return_tensors="pt")
     before = backbone(**batch).last_hidden_state
-    slim(backbone, tokenizer, texts, layers=0, width=4)
+    prune_encoder(backbone, tokenizer, texts, layers=0, width=4)
     rebuilt = BertModel(backbone.config).eval()
     rebuilt.load_state_dict(backbone.state_dict())
     assert rebuilt.config.intermediate_size == 4
     torch.testing.assert_close(rebuilt(**batch).last_hidden_state, before, atol=1e-4, rtol=0)
     with pytest.raises(AspectraError, match="has 2 layers"):
-        slim(backbone, tokenizer, texts, layers=3, width=0)
+        prune_encoder(backbone, tokenizer, texts, layers=3, width=0)
 
 
 def test_a_rounded_step_sees_int8_weights_and_updates_the_exact_ones():

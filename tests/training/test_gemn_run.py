@@ -6,8 +6,8 @@ from transformers import AutoModel
 
 from aspectra import AspectClassifier, AspectraError, GemnForAspectSentiment
 from aspectra.data_scripts.label_files import write_json_lines
-from aspectra.training.export import export_graph
-from aspectra.training.run import run_training
+from aspectra.export.onnx_model import export_graph
+from aspectra.training.runs.run import run_training
 
 
 def train(backbone, examples, folder, flags):

@@ -6,9 +6,9 @@ from aspectra import AspectraError, TripletExtractor
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.evaluation.scores import score_triplets
-from aspectra.training import pooling
 from aspectra.training.arguments import RunArguments
-from aspectra.training.opinion_free import opinion_free
+from aspectra.training.data import pooling
+from aspectra.training.data.opinion_free import opinion_free
 
 needs_corpora = pytest.mark.skipif("ASPECTRA_DATA_DIR" not in os.environ, reason="ASPECTRA_DATA_DIR is not set")
 

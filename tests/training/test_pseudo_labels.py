@@ -10,9 +10,9 @@ from aspectra import RliConfig, RliForTripletExtraction
 from aspectra.cli.app import app
 from aspectra.data_scripts.label_files import read_labels
 from aspectra.modeling.rli.retrieval import Retriever
-from aspectra.training import pseudo_labels
+from aspectra.training.distillation import sentences as pseudo_labels
 from aspectra.training.retriever_pretraining import draw_partners, pretrain_retriever, ranking_loss
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 
 
 def test_the_sample_favours_rare_words_and_keeps_to_the_length():

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from aspectra import AspectraError
-from aspectra.training.recipes import Recipe
-from aspectra.training.seeds import save_results
-from aspectra.training.stages import run_recipe
+from aspectra.training.runs.recipes import Recipe
+from aspectra.training.runs.seeds import save_results
+from aspectra.training.runs.stages import run_recipe
 
 STAGES = """
 backbone: big

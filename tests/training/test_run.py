@@ -13,8 +13,8 @@ from aspectra import AspectraError, RliForTripletExtraction, TripletExtractor
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
 from aspectra.training.arguments import AspectraTrainingArguments, parse_arguments
-from aspectra.training.recipes import Recipe
-from aspectra.training.run import run_training
+from aspectra.training.runs.recipes import Recipe
+from aspectra.training.runs.run import run_training
 from aspectra.training.trainer import AspectraTrainer
 
 ROOT = Path(__file__).parents[2]

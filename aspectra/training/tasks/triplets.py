@@ -11,7 +11,7 @@ from aspectra.inference import TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.modeling.triplet_targets import TrainingRow, collate, training_rows
 from aspectra.schema import Example
-from aspectra.training.run_ons import run_together
+from aspectra.training.data.run_ons import run_together
 from aspectra.training.tasks.base import Task
 
 

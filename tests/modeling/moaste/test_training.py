@@ -4,8 +4,8 @@ import pytest
 from transformers import pipeline
 
 from aspectra import AspectraError
-from aspectra.training.export import export_graph
-from aspectra.training.run import run_training
+from aspectra.export.onnx_model import export_graph
+from aspectra.training.runs.run import run_training
 
 TEXT = "The food and staff was great and lovely but the room was awful."
 TRIPLETS = [

@@ -13,7 +13,7 @@ from aspectra.modeling.rli.spans import OPINION, SpanEncoder, prune
 from aspectra.modeling.triplet_targets import training_rows
 from aspectra.modeling.words import Spans
 from aspectra.text.windows import WindowEncoder
-from aspectra.training.run_ons import run_together
+from aspectra.training.data.run_ons import run_together
 
 
 @pytest.fixture(autouse=True)

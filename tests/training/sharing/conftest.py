@@ -67,7 +67,7 @@ def new_model_flags(tiny_backbone, small_bart):
 @pytest.fixture(scope="session")
 def trained(architecture, new_model_flags, quick_flags, tmp_path_factory):
     """A checkpoint of each kind, after a few steps."""
-    from aspectra.training.run import run_training
+    from aspectra.training.runs.run import run_training
 
     folder = tmp_path_factory.mktemp("private") / f"{SECRET}-model"
     run_training([*new_model_flags[architecture], *quick_flags, "--output_dir", str(folder)])

@@ -12,7 +12,7 @@ from transformers import AutoModel, pipeline
 import aspectra
 from aspectra.registration import TRIPLET_TASK, task_of
 from aspectra.training import AspectraTrainer, AspectraTrainingArguments
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 
 assert constants.ENDPOINT.startswith("http://127.0.0.1:")
 work, labels, runs = Path(sys.argv[1]), sys.argv[2], json.loads(sys.argv[3])

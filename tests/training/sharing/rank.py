@@ -7,7 +7,7 @@ from pathlib import Path
 from transformers import TrainerCallback
 
 from aspectra.training import AspectraTrainer
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 
 writes, epochs, trainers = [], [], []
 

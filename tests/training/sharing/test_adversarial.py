@@ -4,8 +4,8 @@ from safetensors.torch import load_file
 
 from aspectra import AspectraError
 from aspectra.training import AspectraTrainingArguments
-from aspectra.training.adversarial import learn_twice
-from aspectra.training.run import run_training
+from aspectra.training.adversarial import adversarial_step
+from aspectra.training.runs.run import run_training
 
 
 def test_each_window_moves_the_distance_up_its_own_gradient():
@@ -17,7 +17,7 @@ def test_each_window_moves_the_distance_up_its_own_gradient():
         loss.backward()
         return loss
 
-    assert learn_twice(learn, embeddings, 0.5) == 0
+    assert adversarial_step(learn, embeddings, 0.5) == 0
     # The gradient of the slopes is the sum of the vectors of the two passes.
     torch.testing.assert_close(slopes.grad, torch.tensor([[[0.3, 0], [0, 0.4]], [[0, -0.5], [0, 0]], [[0, 0], [0, 0]]]))
     assert not embeddings(ids).any()

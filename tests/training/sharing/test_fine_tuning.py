@@ -9,7 +9,7 @@ from transformers import AutoModel, pipeline
 
 from aspectra import AspectraError
 from aspectra.training import AspectraTrainer, AspectraTrainingArguments
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 
 
 def arguments(folder, **changes):

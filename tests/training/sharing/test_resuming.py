@@ -12,7 +12,7 @@ from transformers import AutoModel, TrainerState
 from aspectra import AspectraError
 from aspectra.modeling.base import AspectraModel
 from aspectra.training import AspectraTrainer, AspectraTrainingArguments
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 
 MID_EPOCH = "--save_strategy steps --eval_strategy steps --save_steps 3 --eval_steps 3 --run_on_rate 0.5"
 
@@ -130,7 +130,7 @@ def test_each_epoch_meets_every_row_in_an_order_of_its_own(toy_checkpoint, toy_e
 
 KILLED_IN_A_SAVE = """
 import os, signal, sys, torch
-from aspectra.training.run import run_training
+from aspectra.training.runs.run import run_training
 save = torch.save
 def save_half(state, path):
     save(state, path)

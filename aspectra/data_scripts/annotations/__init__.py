@@ -1,0 +1,1 @@
+"""Users' labels, in the formats that people and labelling tools write."""

@@ -1,0 +1,1 @@
+"""The public corpora, as `datasets` builders."""

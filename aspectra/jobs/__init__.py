@@ -1,0 +1,1 @@
+"""A run over files: reviews through a model, the journal that lets it resume, and the cluster."""
