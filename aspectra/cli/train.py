@@ -6,7 +6,7 @@ from aspectra.errors import require_extra
 
 
 def require_training() -> None:
-    require_extra("train", "accelerate", "datasets", "faiss", "onnxscript")
+    require_extra("train", "accelerate", "datasets", "onnxscript")
 
 
 def train(context: typer.Context) -> None:

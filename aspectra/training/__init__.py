@@ -15,5 +15,5 @@ __all__ = ["AspectraTrainer", "AspectraTrainingArguments"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    require_extra("train", "accelerate", "faiss")
+    require_extra("train", "accelerate")
     return getattr(import_module(f"{__name__}.trainer"), name)

@@ -1,28 +1,38 @@
-"""The FAISS index that serves the store in training."""
+"""The index that serves the store in training: FAISS where it can be used, and a matrix product elsewhere."""
+
+import sys
+from importlib.util import find_spec
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from aspectra.errors import require_extra
+
+def _can_use_faiss(device: torch.device) -> bool:
+    # On macOS, FAISS and PyTorch each bring their own OpenMP, and a process that loads both can crash.
+    if sys.platform == "darwin" or find_spec("faiss") is None:
+        return False
+    import faiss
+
+    # An index on the CPU would hold up each step of a GPU.
+    return device.type == "cpu" or (device.type == "cuda" and faiss.get_num_gpus() > 0)
 
 
 class StoreIndex:
     """Exact inner-product search over `keys` [store, size], whose sentences are named by `sources` [store]."""
 
     def __init__(self, keys: Tensor, sources: Tensor) -> None:
-        require_extra("train", "faiss")
-        import faiss
-
         self.sources, self.keys = sources.to(keys.device), keys
-        self.index: faiss.Index | None = None
-        # A CPU index would hold up each step of a GPU, so without faiss-gpu the search there is a matrix product.
-        if not keys.is_cuda or faiss.get_num_gpus():
-            self.index = faiss.IndexFlatIP(keys.shape[1])
+        self.index = None
+        if _can_use_faiss(keys.device):
+            import faiss
+
+            index: faiss.Index = faiss.IndexFlatIP(keys.shape[1])
             if keys.is_cuda:
                 self._resources = faiss.StandardGpuResources()
-                self.index = faiss.index_cpu_to_gpu(self._resources, keys.device.index, self.index)
-            self.index.add(_to_faiss(keys))
+                index = faiss.index_cpu_to_gpu(self._resources, keys.device.index, index)
+            index.add(_to_faiss(keys))
+            self.index = index
 
     def search(self, queries: Tensor, count: int, rows: Tensor, sources: Tensor) -> Tensor:
         """The best `count` entries [queries, count] for each query, -1 where there are too few.
