@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from aspectra.errors import AspectraError
+from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
 FORMAT_VERSION = 1
 
 WEIGHTS_FILE = "model.safetensors"
 GRAPH_FILE = "model.onnx"
 TERMS_FILE = "store_terms.json"
+
+# The task of each `model_type`, so that a checkpoint's purpose can be told without importing its model.
+TASKS = {"rli": TRIPLET_TASK, "moaste": TRIPLET_TASK, "gemn": SENTIMENT_TASK}
 
 
 def read_object(path: Path) -> dict[str, Any]:
@@ -31,6 +35,8 @@ def read_config(folder: Path, name: object) -> dict[str, Any]:
         raise AspectraError(
             f"{name} has format version {version}, and this Aspectra reads up to {FORMAT_VERSION}. Upgrade it."
         )
+    if str(config["model_type"]) not in TASKS:
+        raise AspectraError(f"{name} is a {config['model_type']!r} model, and this Aspectra has {', '.join(TASKS)}.")
     return config
 
 

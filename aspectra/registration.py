@@ -2,27 +2,10 @@
 
 import logging
 from types import ModuleType
-from typing import Any
 
 from wrapt import register_post_import_hook
 
-TRIPLET_TASK = "aspect-triplet-extraction"
-SENTIMENT_TASK = "aspect-sentiment-classification"
-
-
-def task_of(architecture: str) -> str:
-    """The task of a `model_type`, told without importing the model."""
-    return SENTIMENT_TASK if architecture == "gemn" else TRIPLET_TASK
-
-
-def architectures() -> dict[str, Any]:
-    """Each model class, by the name that `--architecture` takes."""
-    from aspectra.modeling.gemn.modeling import GemnForAspectSentiment
-    from aspectra.modeling.moaste.modeling import MoasteForTripletGeneration
-    from aspectra.modeling.rli.modeling import RliForTripletExtraction
-
-    models = RliForTripletExtraction, MoasteForTripletGeneration, GemnForAspectSentiment
-    return {model.config_class.model_type: model for model in models}
+from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
 
 def register_on_import() -> None:
@@ -33,9 +16,10 @@ def register_on_import() -> None:
 def _register_models(_: ModuleType) -> None:
     from transformers import AutoConfig, AutoModel
 
+    from aspectra.modeling.architectures import ARCHITECTURES
     from aspectra.modeling.gemn.word_vectors import WordVectors
 
-    for model in *architectures().values(), WordVectors:
+    for model in *ARCHITECTURES.values(), WordVectors:
         AutoConfig.register(model.config_class.model_type, model.config_class)
         AutoModel.register(model.config_class, model)
 

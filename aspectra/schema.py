@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 if TYPE_CHECKING:
     from numpy import ndarray
 
+TRIPLET_TASK = "aspect-triplet-extraction"
+SENTIMENT_TASK = "aspect-sentiment-classification"
+
 Sentiment = Literal["positive", "negative", "neutral"]
 
 # A sentiment's position here is its class in every checkpoint.

@@ -16,8 +16,7 @@ from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.calibration import calibration_error, scores_and_hits
 from aspectra.evaluation.loose import count_loose
 from aspectra.evaluation.matching import count_matches, paired_keys
-from aspectra.registration import TRIPLET_TASK
-from aspectra.schema import Example, Triplet
+from aspectra.schema import TRIPLET_TASK, Example, Triplet
 from aspectra.text.words import content_key
 from aspectra.training.data.convention import PRONOUNS
 

@@ -11,7 +11,7 @@ from measuring import command, hardware, seconds
 from transformers import pipeline
 
 from aspectra.data_scripts import load_corpus
-from aspectra.registration import SENTIMENT_TASK
+from aspectra.schema import SENTIMENT_TASK
 
 
 def labelled_items(corpora: list[str]) -> list[dict]:

@@ -13,7 +13,7 @@ import torch
 from measuring import command, hardware, sample_sentences, seconds
 from transformers import AutoModel, AutoTokenizer, Pipeline, pipeline
 
-from aspectra.registration import TRIPLET_TASK
+from aspectra.schema import TRIPLET_TASK
 
 BASELINE = "google-bert/bert-base-uncased"
 BASELINE_SENTENCES = 1000  # Its speed on a larger input is taken from the first thousand, which are a random sample.

@@ -14,7 +14,7 @@ from transformers import pipeline
 
 from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.scores import score_triplets
-from aspectra.registration import TRIPLET_TASK
+from aspectra.schema import TRIPLET_TASK
 
 BEAMS = (1, 4)
 THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9)

@@ -61,7 +61,7 @@ def check(
 
 def _findings(scans: list["LabelScan"], model: str, given_aspects: bool) -> dict[str, list["Finding"]]:
     from aspectra.inference.checkpoint import Checkpoint
-    from aspectra.registration import SENTIMENT_TASK
+    from aspectra.schema import SENTIMENT_TASK
     from aspectra.training.data.unlearnable import out_of_reach, shared_texts
 
     checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and given_aspects else None)

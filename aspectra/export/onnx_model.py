@@ -12,7 +12,7 @@ import onnx
 import torch
 from transformers import AutoModel
 
-from aspectra.checkpoint_format import GRAPH_FILE, WEIGHTS_FILE
+from aspectra.checkpoint_format import GRAPH_FILE, TASKS, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.export.quantization import point_into, quantize_graph
 from aspectra.inference.batching import Arrays, Backend, sorted_batches
@@ -20,7 +20,7 @@ from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.onnx_backend import ORIGIN_KEY, OnnxBackend
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.modeling.base import AspectraModel
-from aspectra.registration import SENTIMENT_TASK, task_of
+from aspectra.schema import SENTIMENT_TASK
 from aspectra.text.questions import QuestionEncoder, QuestionRow
 from aspectra.text.windows import WindowEncoder, Words
 
@@ -102,7 +102,7 @@ class _Traced(torch.nn.Module):
 
 def _trace(model: AspectraModel) -> onnx.ModelProto:
     example = {"input_ids": torch.full((3, 7), 2), "word_tokens": torch.arange(1, 5).repeat(3, 1)}
-    if task_of(model.config.model_type) == SENTIMENT_TASK:
+    if TASKS[model.config.model_type] == SENTIMENT_TASK:
         example |= {"aspects": torch.ones((5, 3), dtype=torch.long), "graph_attention": torch.ones(5, 4)}
     # Only the three columns of `aspects` are fixed.
     sizes = {name: dict.fromkeys(range(1 if name == "aspects" else 2), torch.export.Dim.DYNAMIC) for name in example}

@@ -7,9 +7,17 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE, read_config, read_object, weights_digest
+from aspectra.checkpoint_format import (
+    GRAPH_FILE,
+    TASKS,
+    TERMS_FILE,
+    WEIGHTS_FILE,
+    read_config,
+    read_object,
+    weights_digest,
+)
 from aspectra.errors import AspectraError
-from aspectra.registration import SENTIMENT_TASK, TRIPLET_TASK, task_of
+from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
 BUNDLED_TRIPLET_MODEL = Path(__file__).parents[1] / "checkpoints" / "triplets"
 BUNDLED_SENTIMENT_MODEL = BUNDLED_TRIPLET_MODEL.with_name("sentiments")
@@ -24,7 +32,7 @@ class WrongTaskError(AspectraError):
 
 def require_task(task: str, architecture: str, name: object) -> None:
     """Raise unless the model called `name`, whose `model_type` is `architecture`, is made for this task."""
-    if (own := task_of(architecture)) != task:
+    if (own := TASKS[architecture]) != task:
         raise WrongTaskError(
             f"{name or 'This model'} {_PURPOSES[own]}: it is not a model that {_PURPOSES[task]}. "
             f"Use it with {_USES[own]} or the pipeline {own!r}."
@@ -43,7 +51,7 @@ class Checkpoint:
             if not (self.folder / name).is_file():
                 raise AspectraError(f"{model} is not a checkpoint: it has no {name}.")
         self.config = read_config(self.folder, model)
-        self.task = task_of(self.config["model_type"])
+        self.task = TASKS[self.config["model_type"]]
         require_task(task or self.task, self.config["model_type"], model)
 
     @property

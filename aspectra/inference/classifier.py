@@ -13,8 +13,7 @@ from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.given_aspects import Asked, Item, as_list, read_item
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
-from aspectra.registration import SENTIMENT_TASK
-from aspectra.schema import SENTIMENTS
+from aspectra.schema import SENTIMENT_TASK, SENTIMENTS
 from aspectra.text.brackets import Treebank
 from aspectra.text.chunks import chunks
 from aspectra.text.questions import Question, QuestionEncoder, QuestionRow, Span

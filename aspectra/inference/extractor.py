@@ -11,8 +11,7 @@ from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
-from aspectra.registration import TRIPLET_TASK
-from aspectra.schema import SENTIMENTS, Neighbor, Triplet
+from aspectra.schema import SENTIMENTS, TRIPLET_TASK, Neighbor, Triplet
 from aspectra.text.chunks import chunks
 from aspectra.text.limits import checked_text
 from aspectra.text.parsing import Heads, parser_for

@@ -7,7 +7,8 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from aspectra.registration import TRIPLET_TASK, task_of
+from aspectra.checkpoint_format import TASKS
+from aspectra.schema import TRIPLET_TASK
 
 CARD_FILE = "README.md"
 _MARK = "library_name: aspectra"
@@ -39,8 +40,8 @@ def model_card(config: Any, run: RunRecord | None = None) -> str:
     return environment.from_string(template).render(
         config=config,
         model_settings=settings_of(config),
-        task=task_of(config.model_type),
-        finds_triplets=task_of(config.model_type) == TRIPLET_TASK,
+        task=TASKS[config.model_type],
+        finds_triplets=TASKS[config.model_type] == TRIPLET_TASK,
         sources={name: CORPORA[name].source for name in run.corpora if name in CORPORA} if run else {},
         run=run,
     )

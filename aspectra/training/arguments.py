@@ -13,7 +13,7 @@ from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
 from aspectra.export.gptq import is_rounded
-from aspectra.registration import architectures
+from aspectra.modeling.architectures import ARCHITECTURES
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
 from aspectra.training.runs.output_folder import LAST
@@ -148,7 +148,7 @@ def _config_fields() -> dict[str, Any]:
     readers = {int: int, float: float, bool: string_to_bool, str: str}
     return {
         setting.name: readers[setting.type]
-        for model in architectures().values()
+        for model in ARCHITECTURES.values()
         for setting in dataclasses.fields(model.config_class)
         if setting.type in readers and setting.name in model.config_class.__annotations__
         if setting.name not in ("store_size", "int8_weights", "format_version")

@@ -7,8 +7,7 @@ from aspectra.data_scripts.overlap import remove_overlap
 from aspectra.evaluation.sentiments import aspect_sentiments, unusable_labels
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.triplet_targets import place_labels
-from aspectra.registration import SENTIMENT_TASK
-from aspectra.schema import Example
+from aspectra.schema import SENTIMENT_TASK, Example
 from aspectra.text.sentences import split_sentences
 from aspectra.text.windows import WindowEncoder
 from aspectra.text.words import content_key

@@ -7,9 +7,10 @@ from typing import Any
 
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase, set_seed
 
+from aspectra.checkpoint_format import TASKS
 from aspectra.errors import AspectraError
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.registration import architectures, task_of
+from aspectra.modeling.architectures import ARCHITECTURES
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.data.pooling import pool_examples
 from aspectra.training.distillation.pruning import prune_encoder
@@ -63,10 +64,10 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
 
 
 def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
-    if (architecture := run.architecture or "rli") not in architectures():
-        raise AspectraError(f"There is no architecture {architecture!r}. Choose from {', '.join(architectures())}.")
+    if (architecture := run.architecture or "rli") not in ARCHITECTURES:
+        raise AspectraError(f"There is no architecture {architecture!r}. Choose from {', '.join(ARCHITECTURES)}.")
     if run.model and not run.backbone:
-        folder = Checkpoint(run.model, task_of(architecture) if run.model == "default" else None).folder
+        folder = Checkpoint(run.model, TASKS[architecture] if run.model == "default" else None).folder
         config = AutoConfig.from_pretrained(folder)
         if run.architecture not in (None, config.model_type):
             raise AspectraError(
@@ -81,7 +82,7 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
         raise AspectraError("Pre-training the retriever needs a trained model's keys. Name one with --model.")
     if run.model or not run.backbone:
         raise AspectraError("Give either --backbone, for a new model, or --model, to continue one.")
-    kind = architectures()[architecture]
+    kind = ARCHITECTURES[architecture]
     _check_settings(settings, kind.config_class)
     return kind.from_backbone(run.backbone, **settings), kind.tokenizer_for(run.backbone)
 

@@ -10,7 +10,8 @@ from huggingface_hub import constants
 from transformers import AutoModel, pipeline
 
 import aspectra
-from aspectra.registration import TRIPLET_TASK, task_of
+from aspectra.checkpoint_format import TASKS
+from aspectra.schema import TRIPLET_TASK
 from aspectra.training import AspectraTrainer, AspectraTrainingArguments
 from aspectra.training.runs.run import run_training
 
@@ -19,7 +20,7 @@ work, labels, runs = Path(sys.argv[1]), sys.argv[2], json.loads(sys.argv[3])
 text, seen = "The food was great.", {}
 
 for name, flags in runs.items():
-    folder, task = work / name, task_of(name)
+    folder, task = work / name, TASKS[name]
     folder.mkdir()
     (folder / "labels.jsonl").write_bytes(Path(labels).read_bytes())
     run_training([*flags, "--output_dir", str(folder), "--push_to_hub", "--hub_model_id", f"user/{name}-run"])

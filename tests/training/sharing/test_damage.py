@@ -6,7 +6,9 @@ from transformers import AutoModel, BertTokenizer, pipeline
 
 import aspectra
 from aspectra import AspectraError
-from aspectra.registration import SENTIMENT_TASK, TRIPLET_TASK, architectures, task_of
+from aspectra.checkpoint_format import TASKS
+from aspectra.modeling.architectures import ARCHITECTURES
+from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
 
 def edit_config(folder, edit):
@@ -60,9 +62,9 @@ def test_a_damaged_json_file_is_named(toy_copy, name, content):
 
 
 def test_the_other_task_and_the_other_classes_refuse_a_checkpoint(trained, architecture):
-    [other] = {TRIPLET_TASK, SENTIMENT_TASK} - {task_of(architecture)}
+    [other] = {TRIPLET_TASK, SENTIMENT_TASK} - {TASKS[architecture]}
     with pytest.raises(AspectraError, match="not a model that"):
         pipeline(other, model=trained)
-    for name in architectures().keys() - {architecture}:
+    for name in ARCHITECTURES.keys() - {architecture}:
         with pytest.raises(AspectraError, match=f"is a {architecture} model, not a {name} one"):
-            architectures()[name].from_pretrained(trained)
+            ARCHITECTURES[name].from_pretrained(trained)
