@@ -1,6 +1,10 @@
 """The errors that a user can mend. The command line prints them as one line."""
 
+import re
 from importlib.util import find_spec
+
+# What `parameter` writes: the name, then the value or nothing.
+PARAMETER = re.compile(r"`([a-z_]+)=([^`]*)`")
 
 
 class AspectraError(ValueError):
@@ -13,6 +17,11 @@ class NotTextError(AspectraError, TypeError):
 
 class MissingExtraError(AspectraError, ImportError):
     """A feature's optional libraries are not installed."""
+
+
+def parameter(name: str, value: str | float | bool | None = None) -> str:
+    """How a message names a setting: `encoding=`, or `quotes=False`. A command shows its own option in that place."""
+    return f"`{name}={'' if value is None else repr(value)}`"
 
 
 def require_extra(extra: str, *modules: str) -> None:

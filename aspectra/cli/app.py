@@ -12,6 +12,7 @@ from aspectra.cli.distill import distill
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
+from aspectra.cli.flags import with_flags
 from aspectra.cli.label import label
 from aspectra.cli.report import report
 from aspectra.cli.summary import summary
@@ -36,7 +37,8 @@ for with_own_flags in (train, distill):
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a review's characters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         app(arguments)
     except (AspectraError, OSError) as error:
-        sys.exit(f"aspectra: {error}")
+        sys.exit(f"aspectra: {with_flags(str(error), app, arguments)}")
