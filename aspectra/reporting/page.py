@@ -22,7 +22,9 @@ _CHART_BARS = 8
 _MIN_REVIEWS = 10  # A share of fewer reviews is neither drawn nor shaded.
 
 
-def render_report(summary: Summary, sources: Sequence[str] = (), title: str | None = None) -> str:
+def render_report(
+    summary: Summary, sources: Sequence[str] = (), title: str | None = None, *, texts: bool = True
+) -> str:
     """The report's HTML. `sources` are the names of the input files, for its heading."""
     environment = _environment(summary)
     row_of = environment.get_template("aspect.html")
@@ -98,3 +100,8 @@ def _environment(summary: Summary) -> Environment:
         SPELLINGS=SPELLINGS,
     )
     return environment
+
+
+def contents(summary: Summary, texts: bool = True) -> str:
+    """What the file holds, for someone about to share it."""
+    return "The file holds whole reviews: share it as you would share them." if texts else "The file holds no reviews."

@@ -1,6 +1,6 @@
 """Count what reviews say about each aspect."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any
@@ -9,6 +9,7 @@ from aspectra.errors import AspectraError
 from aspectra.reporting.cells import cell_text, clip
 from aspectra.reporting.dates import DateColumn, DateOrder
 from aspectra.reporting.ledger import Ledger
+from aspectra.reporting.provenance import Provenance
 from aspectra.reporting.results import Aspect, Group, Summary
 from aspectra.reporting.statistics import net_interval
 from aspectra.reporting.terms import Synonyms, aspect_key, names_by_key
@@ -31,6 +32,10 @@ def summarize(
     group_by: str | None = None,
     date_column: str | None = None,
     date_order: DateOrder | None = None,
+    rating_column: str | None = None,
+    topics: Iterable[str] | None = None,
+    embed: Callable[[list[str]], Any] | None = None,
+    provenance: Provenance | None = None,
     top: int | None = None,
     top_groups: int | None = None,
 ) -> Summary:
@@ -97,7 +102,23 @@ def _as_dicts(reviews: Reviews, *columns: str | None) -> Iterator[Mapping[str, A
         triplets = review["triplets"]
         if not isinstance(triplets, Sequence) or not all(isinstance(triplet, Mapping) for triplet in triplets):
             raise AspectraError(f"Review {number} has the triplets {clip(repr(triplets))}: expected a list of dicts.")
-        yield review
+        yield review if isinstance(review["text"], str) else _joined(review)
+
+
+def _joined(review: Mapping[str, Any]) -> dict[str, Any]:
+    """A review of several cells as one text."""
+    text, starts = "", {}
+    for column, cell in review["text"].items():
+        starts[column] = len(text)
+        text += cell + "\n"
+    triplets = [
+        {
+            key: value + starts[triplet["column"]] if key.endswith(("_start", "_end")) and value is not None else value
+            for key, value in triplet.items()
+        }
+        for triplet in review["triplets"]
+    ]
+    return {**review, "text": text, "triplets": triplets}
 
 
 def _aspects(

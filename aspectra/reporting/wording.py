@@ -43,3 +43,8 @@ def undated(summary: Summary) -> str:
         example = repr(summary.first_unreadable_date)
         parts.append(f"{counted(summary.unreadable_dates, 'review')} with an unreadable date, such as {example}")
     return f"Trends leave out {' and '.join(parts)}." if parts else ""
+
+
+def notes(summary: Summary) -> list[str]:
+    """What was read and what was left out, a sentence each."""
+    return list(filter(None, (coverage(summary), undated(summary))))
