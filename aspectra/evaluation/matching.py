@@ -1,13 +1,15 @@
 """What counts as a match: equal character offsets and, where it applies, equal sentiment."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from aspectra.errors import AspectraError
 from aspectra.schema import Label, Sentiment, Span, Triplet
 
 # The gold labels, or the predictions, of each text.
 PerText = Sequence[Sequence[Label | Triplet]]
+_Gold = TypeVar("_Gold")
+_Found = TypeVar("_Found")
 
 
 class Key(NamedTuple):
@@ -26,6 +28,10 @@ class Counts(NamedTuple):
     correct: int
     predicted: int
     gold: int
+
+    @classmethod
+    def total(cls, counts: Iterable["Counts"]) -> "Counts":
+        return cls(*map(sum, zip((0, 0, 0), *counts, strict=True)))
 
     @property
     def scores(self) -> dict[str, float]:
@@ -58,11 +64,16 @@ def triplet_keys(triplets: Iterable[Label | Triplet]) -> set[Key]:
     return set(filter(whole_triplet, map(key_of, triplets)))
 
 
-def paired_keys(gold: PerText, predicted: PerText) -> list[tuple[set[Key], set[Key]]]:
-    """Each text's gold and predicted keys. A repeated triplet counts once."""
+def paired(gold: Sequence[_Gold], predicted: Sequence[_Found]) -> list[tuple[_Gold, _Found]]:
+    """Each text's labels and predictions."""
     if len(gold) != len(predicted):
         raise AspectraError(f"There are labels for {len(gold)} texts but predictions for {len(predicted)}.")
-    return [(set(map(key_of, labels)), set(map(key_of, found))) for labels, found in zip(gold, predicted, strict=True)]
+    return list(zip(gold, predicted, strict=True))
+
+
+def paired_keys(gold: PerText, predicted: PerText) -> list[tuple[set[Key], set[Key]]]:
+    """Each text's gold and predicted keys. A repeated triplet counts once."""
+    return [(set(map(key_of, labels)), set(map(key_of, found))) for labels, found in paired(gold, predicted)]
 
 
 def count_matches(texts: Iterable[tuple[set[Key], set[Key]]], view: View = whole_triplet) -> Counts:

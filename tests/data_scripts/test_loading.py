@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -32,6 +33,17 @@ def test_he_documents_come_from_a_folder(tmp_path):
     assert list(rows["text"]) == ["good pie", "slow but kind staff"]
 
 
+def test_review_points_keep_requests_and_topics(tmp_path):
+    point = {"aspect": None, "opinion": "Please add", "sentiment": "negative", "request": True, "topic": "dark mode"}
+    (tmp_path / "review-points").mkdir()
+    for path in CORPORA["review-points/unseen"].files.values():
+        (tmp_path / path).write_text(json.dumps({"text": "Please add it", "stars": 3, "triplets": [point]}))
+    corpus = load_corpus("review-points/unseen", data_dir=tmp_path)
+    assert list(corpus) == ["validation", "test"]
+    offsets = {"aspect_start": None, "aspect_end": None, "opinion_start": 0, "opinion_end": 10}
+    assert corpus["test"][0] == {"text": "Please add it", "triplets": [point | offsets]}
+
+
 @pytest.mark.parametrize("line", ["", "no labels", "Nice tea####[([7], [0], 'POS')]", "Nice tea####[([1], [0], 'OK')]"])
 def test_a_malformed_file_is_named(tmp_path, line):
     write_corpus(tmp_path, line)
@@ -50,7 +62,7 @@ def test_an_unknown_name_gets_the_closest():
 
 
 def test_every_downloadable_file_is_pinned():
-    files = {path for name, corpus in CORPORA.items() if "-he/" not in name for path in corpus.files.values()}
+    files = {path for corpus in CORPORA.values() if corpus.is_published for path in corpus.files.values()}
     assert files == set(MANIFEST)
     for pin in MANIFEST.values():
         assert re.fullmatch("[0-9a-f]{40} [0-9a-f]{64}", f"{pin['commit']} {pin['sha256']}")

@@ -48,7 +48,7 @@ def test_semeval_matches_gemn(name):
     assert table_row(name, "positive", "negative", "neutral") == GEMN_TABLE_1[name]
 
 
-@pytest.mark.parametrize("name", [name for name in CORPORA if not name.startswith("unlabeled")])
+@pytest.mark.parametrize("name", [name for name, c in CORPORA.items() if c.is_published and "test" in c.files])
 def test_every_term_is_a_piece_of_its_text(name):
     for examples in splits(name).values():
         assert any(example["triplets"] for example in examples)

@@ -8,7 +8,12 @@ from aspectra.data_scripts.annotations.offsets import countings, trimmed
 from aspectra.data_scripts.labels import known_sentiment, labelled
 from aspectra.errors import AspectraError
 from aspectra.schema import Label, Span
+from aspectra.tables.cells import as_text
 from aspectra.text.mentions import Mentions, name_words
+
+# Spreadsheets write TRUE and FALSE in their user's language.
+_YES = {"true", "yes", "y", "x", "1", "1.0", "request", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
+_NO = {"false", "no", "n", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
 
 
 def require_keys(record: Any, *keys: str) -> None:
@@ -20,7 +25,20 @@ def require_keys(record: Any, *keys: str) -> None:
 def checked_label(text: str, triplet: Any) -> Label:
     require_keys(triplet, "aspect", "sentiment")
     sentiment = known_sentiment(triplet["sentiment"])
-    return labelled(text, _span(text, triplet, "aspect"), _span(text, triplet, "opinion"), sentiment)
+    label = labelled(text, _span(text, triplet, "aspect"), _span(text, triplet, "opinion"), sentiment)
+    if "request" in triplet:
+        label["request"] = _is_request(triplet["request"])
+        if label["request"] and sentiment != "negative":
+            raise AspectraError(f"a request counts as negative, but this one is {sentiment}: change one of the two")
+    if "topic" in triplet:
+        label["topic"] = " ".join(as_text(triplet["topic"]).split()) or None
+    return label
+
+
+def _is_request(value: Any) -> bool:
+    if (answer := as_text(value).strip().casefold()) not in _YES | _NO:
+        raise AspectraError(f"request must be true or false, yes or no, or empty, not {value!r:.60}")
+    return answer in _YES
 
 
 def _span(text: str, triplet: Mapping[str, Any], role: str) -> Span | None:

@@ -11,11 +11,14 @@ from aspectra.tables.cells import as_text
 from aspectra.tables.columns import is_text_name, listing
 
 _OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+_PARTS = ("aspect", "opinion", "sentiment", *_OFFSETS)
 _NAMES = {
     "triplets": "triplets",
     "aspect": "(aspect|target)( (term|word|phrase|span|text))?s?",
     "opinion": "opinion( (term|word|phrase|span|text))?s?",
     "sentiment": "sentiments?|polarity",
+    "request": "(is )?request[?]?",
+    "topic": "topic",
     **{name: name.replace("_", " ") for name in _OFFSETS},
 }
 _NUMBERED = re.compile(rf"({_NAMES['aspect']}|{_NAMES['opinion']}|{_NAMES['sentiment']}) ?\d+")
@@ -71,11 +74,13 @@ def listed_triplets(value: Any) -> list[Any]:
 
 def row_triplets(row: Mapping[str, Any], text: str) -> list[dict[str, Any]]:
     """The triplet in a row of cells, or none if they are all empty. An empty or NULL term is implicit."""
-    triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _NAMES if key != "triplets"}
+    triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _PARTS}
     for role in "aspect", "opinion":
         if triplet[role] in ("NULL", "Null", "null") and triplet[role] not in text:
             triplet[role] = None
     for key in _OFFSETS:
         if whole := re.fullmatch(r"(\d+)([.,]0+)?", triplet[key] or ""):
             triplet[key] = int(whole[1])
-    return [triplet] if any(value is not None for value in triplet.values()) else []
+    if all(value is None for value in triplet.values()):
+        return []
+    return [triplet | {key: row[key] for key in ("request", "topic") if key in row}]

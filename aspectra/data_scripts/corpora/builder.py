@@ -16,6 +16,7 @@ _LABEL = {key: Value("string") for key in ("aspect", "opinion", "sentiment")} | 
     key: Value("int32") for key in ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 }
 FEATURES = Features({"text": Value("string"), "triplets": List(_LABEL)})
+POINT_FEATURES = Features({**FEATURES, "triplets": List(_LABEL | {"request": Value("bool"), "topic": Value("string")})})
 
 
 class CorpusBuilder(GeneratorBasedBuilder):
@@ -30,7 +31,8 @@ class CorpusBuilder(GeneratorBasedBuilder):
 
     def _info(self) -> DatasetInfo:
         source = self.corpus.source
-        return DatasetInfo(source.description, citation=source.credit, license=source.license, features=FEATURES)
+        features = POINT_FEATURES if self.corpus.convention == "complete" else FEATURES
+        return DatasetInfo(source.description, citation=source.credit, license=source.license, features=features)
 
     def _split_generators(self, dl_manager: DownloadManager) -> list[SplitGenerator]:
         # Read here: `datasets` hides an error in `_generate_examples` behind one of its own.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aspectra.data_scripts.corpora import formats
 from aspectra.errors import AspectraError
-from aspectra.schema import Example
+from aspectra.schema import Convention, Example
 
 SPLITS = ("train", "validation", "test")
 
@@ -26,11 +26,17 @@ class Source:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`files` has a path for each split, relative to the data folder."""
+    """`files` has a path for each split, relative to the data folder. `convention` says what counts as a triplet."""
 
     source: Source
     read: Callable[[Path], Iterator[Example]]
     files: dict[str, str]
+    convention: Convention = "explicit"
+
+    @property
+    def is_published(self) -> bool:
+        """Whether anyone can download it. The others load from a local folder only."""
+        return self.source not in (_HE, _POINTS, _RATED)
 
 
 def _files(pattern: str, *parts: str | None) -> dict[str, str]:
@@ -55,6 +61,17 @@ _SHORTEST = f"The {formats.SHORTEST_DOCUMENTS:,} shortest distinct"
 _AMAZON = Source(f"{_SHORTEST} Amazon reviews, unlabelled.", "Xu et al. 2023", "MIT")
 _YELP = Source(f"{_SHORTEST} Yelp sentences, unlabelled.", "Li et al. 2019", "MIT")
 _HE = Source(f"{_SHORTEST} documents, unlabelled, from your own copy.", "He et al. 2018", "not seen")
+_POINTS = Source(
+    "Reviews with complaints, praise, requests and topics, model-labelled. Not published: from your own copy.",
+    "the reviews' writers and collectors",
+    "not cleared",
+)
+_RATED = Source("Reviews with no labels. Not published: from your own copy.", _POINTS.credit, _POINTS.license)
+_RATED_DOMAINS = (
+    *("airlines", "airport_lounges", "apps_banking", "apps_delivery", "apps_ride_hailing", "apps_social"),
+    *("banks_services", "beauty", "coffee_shops", "doctors", "electronics", "employers", "games", "hospitals"),
+    *("hotels", "insurance", "medicines", "online_shops", "phones", "rentals", "restaurants"),
+)
 
 _USUAL = ("train", "dev", "test")
 _ASTE_V1_PREFIXES = {"14res": "", "14lap": "", "15res": "15rest_", "16res": "16rest_"}
@@ -115,6 +132,14 @@ CORPORA: dict[str, Corpus] = {
     **{
         f"unlabeled-he/{name}": Corpus(_HE, formats.read_documents, {"train": f"data_doc/{name}_large/text.txt"})
         for name in ("yelp", "electronics")
+    },
+    "review-points/seen": Corpus(_POINTS, formats.read_points, _files("review-points/{}.jsonl", *_USUAL), "complete"),
+    "review-points/unseen": Corpus(
+        _POINTS, formats.read_points, _files("review-points/unseen-{}.jsonl", None, "dev", "test"), "complete"
+    ),
+    **{
+        f"rated-reviews/{name}": Corpus(_RATED, formats.read_reviews, {"train": f"rated-reviews/{name}.jsonl"})
+        for name in _RATED_DOMAINS
     },
 }
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from aspectra.data_scripts.annotations.checking import checked_label
 from aspectra.data_scripts.labels import known_sentiment, labelled
 from aspectra.errors import AspectraError
 from aspectra.schema import Example, Span
@@ -103,6 +104,18 @@ def semeval_record(sentence: ElementTree.Element) -> dict[str, Any]:
         if (triplet := {**aspect, "sentiment": tag.get("polarity")}) not in triplets:
             triplets.append(triplet)
     return {"text": sentence.findtext("text", ""), "triplets": triplets}
+
+
+def read_points(path: Path) -> Iterator[Example]:
+    """Aspectra's own label format, with `request` and `topic`."""
+    for record in map(json.loads, _lines(path)):
+        labels = [checked_label(record["text"], {"request": False, "topic": None} | t) for t in record["triplets"]]
+        yield Example(text=record["text"], triplets=labels)
+
+
+def read_reviews(path: Path) -> Iterator[Example]:
+    """A JSON line for each review, with its `text`."""
+    return (Example(text=json.loads(line)["text"], triplets=[]) for line in _lines(path))
 
 
 def read_documents(path: Path) -> Iterator[Example]:
