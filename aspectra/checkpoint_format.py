@@ -11,7 +11,7 @@ from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 FORMAT_VERSION = 1
 
 WEIGHTS_FILE = "model.safetensors"
-GRAPH_FILE = "model.onnx"
+ONNX_FILE = "model.onnx"
 TERMS_FILE = "store_terms.json"
 
 # The task of each `model_type`, so that a checkpoint's purpose can be told without importing its model.

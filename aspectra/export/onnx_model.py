@@ -12,7 +12,7 @@ import onnx
 import torch
 from transformers import AutoModel
 
-from aspectra.checkpoint_format import GRAPH_FILE, TASKS, WEIGHTS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, TASKS, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.export.quantization import point_into, quantize_graph
 from aspectra.inference.batching import Arrays, Backend, sorted_batches
@@ -61,7 +61,7 @@ class Agreement:
         return enough_pairs and self.score_difference <= _SCORE_TOLERANCE
 
 
-def export_graph(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
+def export_onnx(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
     """Write `model.onnx` into a checkpoint folder, if it agrees with PyTorch on `texts` and on some of our own."""
     if not Path(folder).is_dir():
         raise AspectraError(f"There is no model folder {folder}.")
@@ -77,7 +77,7 @@ def export_graph(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
     origin = {
         "weights_file": checkpoint.weights_digest,
         "state": model.state_digest(),
-        "settings": model.graph_settings(),
+        "settings": model.onnx_settings(),
     }
     graph.metadata_props.add(key=ORIGIN_KEY, value=json.dumps(origin))
 
@@ -85,9 +85,9 @@ def export_graph(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
     agreement = _compare(OnnxBackend(checkpoint, graph=content), TorchBackend(model), checkpoint, texts)
     if not agreement.is_close:
         raise AspectraError(f"No graph was written: it is too far from the model. {agreement.describe()}")
-    partial = checkpoint.folder / f"{GRAPH_FILE}.partial"
+    partial = checkpoint.folder / f"{ONNX_FILE}.partial"
     partial.write_bytes(content)
-    partial.replace(checkpoint.folder / GRAPH_FILE)
+    partial.replace(checkpoint.folder / ONNX_FILE)
     return agreement
 
 

@@ -47,15 +47,15 @@ def _graph(
         raise AspectraError(f"There is no back end {choice!r}. Choose auto, onnx or torch.")
     if choice == "onnx" and (device != "cpu" or checkpoint is None):
         raise AspectraError("The ONNX back end runs a saved checkpoint, on the CPU only.")
-    if choice == "torch" or device != "cpu" or checkpoint is None or (choice == "auto" and not checkpoint.has_graph):
+    if choice == "torch" or device != "cpu" or checkpoint is None or (choice == "auto" and not checkpoint.has_onnx):
         return None
-    from aspectra.inference.onnx_backend import OnnxBackend, UnusableGraphError
+    from aspectra.inference.onnx_backend import OnnxBackend, UnusableOnnxError
 
     try:
         backend = OnnxBackend(checkpoint, threads)
         if model is not None:
             backend.require(vars(model.config), state=model.state_digest())
-    except UnusableGraphError as error:
+    except UnusableOnnxError as error:
         if choice == "onnx":
             raise
         logger.warning("Using PyTorch, which is slower. %s", error)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from aspectra.checkpoint_format import (
-    GRAPH_FILE,
+    ONNX_FILE,
     TASKS,
     TERMS_FILE,
     WEIGHTS_FILE,
@@ -55,8 +55,8 @@ class Checkpoint:
         require_task(task or self.task, self.config["model_type"], model)
 
     @property
-    def has_graph(self) -> bool:
-        return (self.folder / GRAPH_FILE).is_file()
+    def has_onnx(self) -> bool:
+        return (self.folder / ONNX_FILE).is_file()
 
     def tokenizer(self) -> Tokenizer:
         try:
@@ -92,7 +92,7 @@ def _find(model: str | Path, task: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(str(model), allow_patterns=["*.json", WEIGHTS_FILE, GRAPH_FILE]))
+        return Path(snapshot_download(str(model), allow_patterns=["*.json", WEIGHTS_FILE, ONNX_FILE]))
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
         raise AspectraError(f"{model} is not a folder, and the hub did not give such a model: {cause}") from error

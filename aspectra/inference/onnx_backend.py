@@ -8,7 +8,7 @@ from typing import Any
 
 import onnxruntime
 
-from aspectra.checkpoint_format import GRAPH_FILE, WEIGHTS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.inference.batching import Arrays
 from aspectra.inference.checkpoint import Checkpoint
@@ -16,7 +16,7 @@ from aspectra.inference.checkpoint import Checkpoint
 ORIGIN_KEY = "aspectra.origin"
 
 
-class UnusableGraphError(AspectraError):
+class UnusableOnnxError(AspectraError):
     """The checkpoint's graph is missing, damaged, or was made from another model."""
 
     def __init__(self, checkpoint: Checkpoint, cause: str) -> None:
@@ -35,8 +35,8 @@ class OnnxBackend:
         """Open `graph`, by default the checkpoint's own, if it was made from the checkpoint's weights."""
         self.checkpoint = checkpoint
         self.threads = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
-        if graph is None and not checkpoint.has_graph:
-            raise UnusableGraphError(checkpoint, "does not exist")
+        if graph is None and not checkpoint.has_onnx:
+            raise UnusableOnnxError(checkpoint, "does not exist")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for each shape that it has seen.
@@ -45,12 +45,12 @@ class OnnxBackend:
             # The graph points into this file. The runtime would not follow the link that the hub's cache makes of it.
             weights = (checkpoint.folder / WEIGHTS_FILE).read_bytes()
             options.add_external_initializers_from_files_in_memory([WEIGHTS_FILE], [weights], [len(weights)])
-        graph = graph or (checkpoint.folder / GRAPH_FILE).read_bytes()
+        graph = graph or (checkpoint.folder / ONNX_FILE).read_bytes()
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
             self._origin = json.loads(self._session.get_modelmeta().custom_metadata_map[ORIGIN_KEY])
         except Exception as error:  # The runtime's errors have no base class of their own.
-            raise UnusableGraphError(checkpoint, "is damaged, or does not fit the weights") from error
+            raise UnusableOnnxError(checkpoint, "is damaged, or does not fit the weights") from error
         self._inputs = [argument.name for argument in self._session.get_inputs()]
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.require(checkpoint.config, weights_file=checkpoint.weights_digest)
@@ -62,10 +62,10 @@ class OnnxBackend:
     def require(self, config: Mapping[str, Any], **digests: str) -> None:
         """Raise unless the graph was made under this config, from weights with these digests."""
         if any(self._origin[name] != digest for name, digest in digests.items()):
-            raise UnusableGraphError(self.checkpoint, "was made from other weights")
+            raise UnusableOnnxError(self.checkpoint, "was made from other weights")
         for name, value in self._origin["settings"].items():
             if config.get(name) != value:
-                raise UnusableGraphError(self.checkpoint, f"was made with {name}={value}")
+                raise UnusableOnnxError(self.checkpoint, f"was made with {name}={value}")
 
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:
         with ThreadPoolExecutor(self.threads) as streams:

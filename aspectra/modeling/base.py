@@ -13,7 +13,7 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import cached_file, logging
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling import int8
 from aspectra.modeling.card import CARD_FILE
@@ -158,9 +158,9 @@ class AspectraModel(PreTrainedModel):
             if self.config.max_tokens > room:
                 raise AspectraError(f"max_tokens is {self.config.max_tokens}; this backbone has room for {room}.")
 
-    def graph_settings(self) -> dict[str, Any]:
+    def onnx_settings(self) -> dict[str, Any]:
         """The fields of the config that change the output for given weights, and so are fixed in an exported graph."""
-        return {name: getattr(self.config, name) for name in self.config.graph_fields}
+        return {name: getattr(self.config, name) for name in self.config.onnx_fields}
 
     def post_init(self) -> None:
         if self.config.int8_weights:
@@ -178,7 +178,7 @@ def _fetch_folder(name_or_path: str | Path, hub: dict[str, Any]) -> Path | None:
     """The checkpoint's folder, with those files that transformers would not fetch from a hub."""
     config, *_ = (
         cached_file(name_or_path, name, _raise_exceptions_for_missing_entries=False, **hub)
-        for name in ("config.json", GRAPH_FILE, TERMS_FILE, CARD_FILE)
+        for name in ("config.json", ONNX_FILE, TERMS_FILE, CARD_FILE)
     )
     return Path(config).parent.absolute() if config else None
 

@@ -24,7 +24,7 @@ class AspectraConfig(PreTrainedConfig):
     }
     # The settings that the weights' shapes depend on, and those that an exported graph fixes as well.
     shape_fields: ClassVar[tuple[str, ...]]
-    graph_fields: ClassVar[tuple[str, ...]] = ()
+    onnx_fields: ClassVar[tuple[str, ...]] = ()
 
     backbone_config: PreTrainedConfig | dict | None = None
     int8_weights: bool = False

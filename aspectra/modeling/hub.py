@@ -11,7 +11,7 @@ from typing import Any
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.card import CARD_FILE, is_model_card, model_card, settings_of
@@ -53,7 +53,7 @@ def push_folder(
     """
     if store_terms and not made_from_weights(folder, TERMS_FILE):
         raise AspectraError(f"This model has no {TERMS_FILE} of its own to push.")
-    names = ["config.json", WEIGHTS_FILE, *[GRAPH_FILE] * made_from_weights(folder, GRAPH_FILE)]
+    names = ["config.json", WEIGHTS_FILE, *[ONNX_FILE] * made_from_weights(folder, ONNX_FILE)]
     files: dict[str, Path | bytes] = {name: folder / name for name in [*names, *[TERMS_FILE] * store_terms]}
     tokenizer = tokenizer or AutoTokenizer.from_pretrained(folder)
     check_vocabulary(len(tokenizer), AutoConfig.from_pretrained(folder).backbone_config.vocab_size, "the model")
@@ -65,7 +65,7 @@ def push_folder(
         if revision and not revision.startswith("refs/pr") and not create_pr:
             api.create_branch(repo_id, branch=revision, exist_ok=True)
         # An earlier model's graph or terms must not stay beside these weights.
-        stale = {GRAPH_FILE, TERMS_FILE}.intersection(api.list_repo_files(repo_id, revision=revision)) - files.keys()
+        stale = {ONNX_FILE, TERMS_FILE}.intersection(api.list_repo_files(repo_id, revision=revision)) - files.keys()
         operations: list[Any] = [
             *(CommitOperationAdd(*file) for file in files.items()),
             *map(CommitOperationDelete, stale),

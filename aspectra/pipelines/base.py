@@ -45,7 +45,7 @@ class AspectraPipeline(Pipeline):
         """Choose the back end again whenever the model has changed, so that a graph never stands in for another."""
         tensors = chain(self.model.parameters(), self.model.buffers())
         versions = [(tensor.data_ptr(), tensor.is_inference() or tensor._version) for tensor in tensors]
-        if (state := (versions, self.model.graph_settings())) != self._seen:
+        if (state := (versions, self.model.onnx_settings())) != self._seen:
             checkpoint = _checkpoint_of(self.model)
             backend = backend_for(self.model, checkpoint, self._backend)
             tokenizer, config = self.tokenizer.backend_tokenizer, vars(self.model.config)

@@ -12,17 +12,14 @@ from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
 from aspectra.errors import AspectraError
-from aspectra.export.gptq import is_rounded
 from aspectra.modeling.architectures import ARCHITECTURES
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
 from aspectra.training.runs.output_folder import LAST
 from aspectra.training.runs.recipes import Recipe
 from aspectra.training.tasks import Task
-from aspectra.training.tasks.rli import RliTask
 
-_INT8_STEPS = 4  # The bundled model was distilled with large steps, and barely moves with small ones.
-_LORA_STEPS = 8  # Adapters start at zero, and take steps this many times as large as the weights themselves.
+_LORA_RATE_FACTOR = 8  # Adapters start at zero, and take steps this many times as large as the weights themselves.
 
 
 @dataclass
@@ -60,7 +57,6 @@ class AspectraTrainingArguments(TrainingArguments):
     adversarial_distance: float = flag(
         0.0, "Learn each batch again, with its word embeddings moved this far in the worst direction. Try 0.5."
     )
-    quantization_aware: bool = flag(False, "Compute each step on the weights as int8 will round them.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
     per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")
     warmup_steps: float = flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")
@@ -94,8 +90,6 @@ class AspectraTrainingArguments(TrainingArguments):
         super().__post_init__()
         if self.hub_strategy != "end":
             raise AspectraError("Only the finished model is pushed: leave --hub_strategy out.")
-        if self.lora and self.quantization_aware:
-            raise AspectraError("--quantization_aware rounds the weights that --lora leaves alone. Choose one.")
         if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
             raise AspectraError("--lora_rank and --lora_alpha must be above 0.")
         if not self.adversarial_distance >= 0:
@@ -106,13 +100,11 @@ class AspectraTrainingArguments(TrainingArguments):
         """What a held-out dev set depends on. It stays the same when only --seed changes."""
         return 42 if self.data_seed is None else self.data_seed
 
-    def fill_defaults(self, task: Task, soft_labels: bool = False) -> None:
+    def fill_defaults(self, task: Task) -> None:
         """Fill in what was left open."""
         rate, head_rate, epochs = task.schedule()
         if self.lora:
-            rate *= _LORA_STEPS
-        elif isinstance(task, RliTask) and is_rounded(task.model) and not soft_labels:
-            rate, head_rate = rate * _INT8_STEPS, head_rate * _INT8_STEPS
+            rate *= _LORA_RATE_FACTOR
         for name, default in ("learning_rate", rate), ("head_learning_rate", head_rate), ("num_train_epochs", epochs):
             if getattr(self, name) is None:
                 setattr(self, name, default)

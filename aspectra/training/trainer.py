@@ -40,8 +40,6 @@ from aspectra.training.runs.records import (
 )
 from aspectra.training.runs.seeds import save_results
 from aspectra.training.tasks import task_class
-from aspectra.training.tasks.triplets import TripletTask
-from aspectra.training.threshold import reset_threshold, threshold_for
 
 logger = logging.getLogger(__name__)
 
@@ -98,7 +96,7 @@ class AspectraTrainer(Trainer):
         if args.lora:
             lora_targets(model)
         self.task = task_class(model.config.model_type)(model, tokenizer, args, self.pool.train)
-        args.fill_defaults(self.task, any("probabilities" in label for e in self.pool.train for label in e["triplets"]))
+        args.fill_defaults(self.task)
         self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
         if self._chosen_by not in (scores := self.task.score([])):
             raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
@@ -130,8 +128,8 @@ class AspectraTrainer(Trainer):
         self.model.source_folder = None
         was_rounded = is_rounded(self.model)
         fits_threshold = args.fit_threshold if args.fit_threshold is not None else self.before is not None
-        if fits_threshold := fits_threshold and isinstance(self.task, TripletTask):
-            reset_threshold(self.model.config)
+        if fits_threshold:
+            self.task.reset_threshold()
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
             output = super().train(resume, **kwargs)
@@ -139,10 +137,10 @@ class AspectraTrainer(Trainer):
             raise AspectraError("Training diverged. Lower --learning_rate and --head_learning_rate, and start again.")
         if args.lora:
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
-        if was_rounded or args.quantization_aware:
-            self._round()
+        if was_rounded:
+            self._round_to_int8()
         if fits_threshold:
-            self.model.config.threshold = threshold_for(self.score(self.pool.dev)[self.task.main_score])
+            self.task.fit_threshold(partial(self.score, self.pool.dev))
         self.results = {"seconds": output.metrics["train_runtime"]}
         return output
 
@@ -213,11 +211,9 @@ class AspectraTrainer(Trainer):
             optimizer.add_param_group({**group, "params": heads, "lr": self.args.head_learning_rate})
         return optimizer
 
-    def _round(self) -> None:
+    def _round_to_int8(self) -> None:
         """Put the weights on int8's grid, so that the model that is scored is the one in the file and the graph."""
-        if not (
-            self.args.quantization_aware or is_rounded(self.model)
-        ):  # Those steps were taken on the nearest values.
+        if not is_rounded(self.model):
             with seeded_random(self.args.seed):
                 rows = random.sample(self.task.rows, min(len(self.task.rows), _ROUNDING_ROWS))
                 rows.sort(key=lambda row: count_tokens(row.words))
@@ -239,7 +235,7 @@ class AspectraTrainer(Trainer):
         if export := export and self.model.exportable:
             require_extra("export", "onnx", "onnxscript")
         if int8_weights:
-            self._round()
+            self._round_to_int8()
         scored = {"dev": self.pool.dev, **(self.pool.test if self.args.do_predict else {})}
         scores = {name: self.score(examples) for name, examples in scored.items()}
         self.results |= {"main_score": self.task.main_score, "scores": scores}
@@ -252,9 +248,9 @@ class AspectraTrainer(Trainer):
         self.accelerator.wait_for_everyone()
         self.model.source_folder = folder.resolve()
         if export and self.args.should_save:
-            from aspectra.export.onnx_model import export_graph
+            from aspectra.export.onnx_model import export_onnx
 
-            logger.warning(export_graph(folder, [example["text"] for example in self.pool.dev]).describe())
+            logger.warning(export_onnx(folder, [example["text"] for example in self.pool.dev]).describe())
 
     def _write(self, folder: Path, int8_weights: bool) -> None:
         measured = {name if name == "dev" else f"{name}, test": s for name, s in self.results["scores"].items()}

@@ -26,7 +26,6 @@ stages:
     most_soft_labels: 24000
     negations_and_contrasts: 1500
     dataset_repeats: 3
-    quantization_aware: true
     per_device_train_batch_size: 256
     learning_rate: 1.0e-4
     head_learning_rate: 3.0e-4
@@ -42,7 +41,6 @@ stages:
     most_soft_labels: 7000
     negations_and_contrasts: 400
     freeze_word_embeddings: true
-    quantization_aware: true
     per_device_train_batch_size: 64
     learning_rate: 6.0e-5
     head_learning_rate: 2.0e-4

@@ -110,7 +110,7 @@ def test_export_writes_no_graph_that_disagrees_with_pytorch(toy_copy, monkeypatc
     monkeypatch.setattr(export, "_trace", trace_a_wrong_model)
     monkeypatch.setattr(export, "quantize_graph", lambda graph: None)
     with pytest.raises(AspectraError, match="too far"):
-        export.export_graph(toy_copy)
+        export.export_onnx(toy_copy)
     assert not (toy_copy / "model.onnx").exists()
 
 

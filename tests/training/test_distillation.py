@@ -9,12 +9,10 @@ from aspectra import AspectraError, TripletExtractor
 from aspectra.cli.app import app
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.evaluation.scores import score_triplets
-from aspectra.modeling.int8 import quantize
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.triplet_targets import training_rows
 from aspectra.training.distillation.pruning import prune_encoder
 from aspectra.training.distillation.soft_labels import consolidate, harden, read_soft_labels
-from aspectra.training.rounded_steps import RoundedSteps
 
 
 def pair(aspect, opinion, *probabilities):
@@ -106,13 +104,3 @@ def test_slimming_drops_the_neurons_that_never_vary_and_changes_nothing(tiny_bac
     torch.testing.assert_close(rebuilt(**batch).last_hidden_state, before, atol=1e-4, rtol=0)
     with pytest.raises(AspectraError, match="has 2 layers"):
         prune_encoder(backbone, tokenizer, texts, layers=3, width=0)
-
-
-def test_a_rounded_step_sees_int8_weights_and_updates_the_exact_ones():
-    layer, steps = torch.nn.Linear(128, 128), RoundedSteps()
-    exact = layer.weight.detach().clone()
-    values, scale = quantize(exact)
-    steps.on_step_begin(model=layer)
-    assert torch.equal(layer.weight, values * scale[:, None])
-    steps.on_pre_optimizer_step(model=layer)
-    assert torch.equal(layer.weight, exact)

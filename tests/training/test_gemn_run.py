@@ -6,7 +6,7 @@ from transformers import AutoModel
 
 from aspectra import AspectClassifier, AspectraError, GemnForAspectSentiment
 from aspectra.data_scripts.label_files import write_json_lines
-from aspectra.export.onnx_model import export_graph
+from aspectra.export.onnx_model import export_onnx
 from aspectra.training.runs.run import run_training
 
 
@@ -23,7 +23,7 @@ def test_the_papers_model_learns_on_constituency_trees_and_exports(tiny_backbone
     flags = f"--memory lstm --graph constituency --tree_file {tmp_path / 'trees.txt'} --head_learning_rate 0.03"
     folder = train(tiny_backbone, toy_examples, tmp_path, flags)
     assert json.loads((folder / "results.json").read_text())["scores"]["dev"]["accuracy"] == 1
-    assert export_graph(folder).is_close  # A process exports again for each seed.
+    assert export_onnx(folder).is_close  # A process exports again for each seed.
 
     classifier = AspectClassifier.load(folder, backend="onnx")
     results = classifier.classify(["The food was awful.", "lovely food!"], "food", trees=trees)

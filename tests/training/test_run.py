@@ -140,7 +140,6 @@ def test_each_recipe_parses(recipe):
         (["--push_to_hub", "--seeds", "1", "2"], "several models"),
         (["--backbone", "", "--model", "default", "--architecture", "moaste"], "is a rli model"),
         (["--lora", "--lora_rank", "0"], "above 0"),
-        (["--lora", "--quantization_aware"], "Choose one"),
     ],
 )
 def test_a_bad_flag_is_named(toy_flags, tmp_path, flags, message):

@@ -39,7 +39,7 @@ class GemnConfig(AspectraConfig):
 
     model_type = "gemn"
     shape_fields: ClassVar[tuple[str, ...]] = ("memory", "memory_size", "content_score", "mixing", "hops")
-    graph_fields: ClassVar[tuple[str, ...]] = ("content_activation", "mixing", "hops")
+    onnx_fields: ClassVar[tuple[str, ...]] = ("content_activation", "mixing", "hops")
 
     max_tokens: int = 128
     memory: str = "transformer"

@@ -29,7 +29,7 @@ class RliConfig(AspectraConfig):
 
     model_type = "rli"
     shape_fields: ClassVar[tuple[str, ...]] = ("max_span_width", "head_size", "key_size", "pair_features")
-    graph_fields: ClassVar[tuple[str, ...]] = (
+    onnx_fields: ClassVar[tuple[str, ...]] = (
         "candidate_ratio",
         "max_candidates",
         "min_span_score",

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from aspectra.checkpoint_format import GRAPH_FILE, TERMS_FILE, WEIGHTS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
 from aspectra.modeling.card import CARD_FILE, is_model_card
 from aspectra.training.runs.seeds import RESULTS_FILE
 
 LAST = "last"
-_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", GRAPH_FILE, TERMS_FILE, RESULTS_FILE)
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", ONNX_FILE, TERMS_FILE, RESULTS_FILE)
 
 
 def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> str | None:
@@ -69,7 +69,7 @@ def replacing_model(folder: Path) -> Iterator[Path]:
         # The weights and the results mark a run as finished, so they come last.
         for name in sorted(names, key=lambda name: (name == RESULTS_FILE, name in ("config.json", WEIGHTS_FILE), name)):
             (staging / name).replace(folder / name)
-        for name in {GRAPH_FILE, TERMS_FILE, RESULTS_FILE} - names:
+        for name in {ONNX_FILE, TERMS_FILE, RESULTS_FILE} - names:
             (folder / name).unlink(missing_ok=True)
     finally:
         shutil.rmtree(staging)

@@ -16,7 +16,6 @@ from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.data.pooling import Pool
 from aspectra.training.runs.seeds import RESULTS_FILE
 from aspectra.training.tasks import Task
-from aspectra.training.tasks.triplets import TripletTask
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +34,6 @@ _SETTINGS = (
     "weight_decay",
     "freeze_word_embeddings",
     "adversarial_distance",
-    "quantization_aware",
     "mixed_precision",
     "seed",
     "lora",
@@ -43,7 +41,7 @@ _SETTINGS = (
 
 
 def run_record(pool: Pool, task: Task, args: AspectraTrainingArguments, start: str | None) -> RunRecord:
-    names = [*_SETTINGS, *["lora_rank", "lora_alpha"] * args.lora, *["run_on_rate"] * isinstance(task, TripletTask)]
+    names = [*_SETTINGS, *["lora_rank", "lora_alpha"] * args.lora, *task.recorded_arguments]
     distinct = {example["text"]: example for example in pool.train}.values()
     return RunRecord(
         counts={"train": count_labels(distinct), "dev": count_labels(pool.dev)},

@@ -18,7 +18,6 @@ from aspectra.training.runs.output_folder import check_folder
 from aspectra.training.runs.recipes import Recipe
 from aspectra.training.runs.records import describe_sources
 from aspectra.training.runs.stages import run_recipe
-from aspectra.training.tasks.rli import RliTask
 from aspectra.training.trainer import AspectraTrainer
 
 
@@ -48,8 +47,6 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
     use = "choose the epoch" if args.load_best_model_at_end else "are scored"
     say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts {use}.")
     if (run.retriever_pretraining_file or pool.retriever_pretraining) and not resume:
-        if not isinstance(task, RliTask):
-            raise AspectraError("Only RLI has a retriever to pre-train.")
         trainer.before = trainer.score(pool.dev)
         task.pretrain_retriever(pool.retriever_pretraining)
     trainer.train()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,7 +11,6 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallba
 
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
-from aspectra.training.rounded_steps import RoundedSteps
 
 
 class Task(ABC):
@@ -25,6 +24,7 @@ class Task(ABC):
     main_score: ClassVar[str]  # It chooses the epoch, unless the user names another.
     main_score_name: ClassVar[str]  # For people to read.
     shown_scores: ClassVar[tuple[str, ...]]  # The prefixes of the scores to log.
+    recorded_arguments: ClassVar[tuple[str, ...]] = ()  # Training arguments that only this task reads, for the card.
     learns_soft_labels = False
     rows: list[Any]
     out_of_reach: Counter[str]
@@ -36,11 +36,11 @@ class Task(ABC):
         args: TrainingArguments,
         examples: Sequence[Example],
     ) -> None:
-        labels = (label for example in examples for label in example["triplets"])
-        if not self.learns_soft_labels and any("probabilities" in label for label in labels):
-            raise AspectraError("Only RLI learns from soft labels. Use `aspectra label`, and --train_file.")
+        self.has_soft_labels = any("probabilities" in label for example in examples for label in example["triplets"])
+        if self.has_soft_labels and not self.learns_soft_labels:
+            raise AspectraError("Only RLI learns from soft labels. Train this model on plain labels.")
         self.model, self.args = model, args
-        self.callbacks: list[TrainerCallback] = [RoundedSteps()] if args.quantization_aware else []
+        self.callbacks: list[TrainerCallback] = []
 
     def nothing_to_learn(self, kind: str) -> AspectraError:
         """The error for training texts in which no label of this `kind` is within reach."""
@@ -63,6 +63,16 @@ class Task(ABC):
         width = self.model.backbone.config.hidden_size
         rate, epochs = (2e-4, 15) if width <= 512 else (5e-5, 10) if width <= 768 else (2e-5, 10)
         return (rate / 4, 1e-3 / 4, 8) if self.model.name_or_path else (rate, 1e-3, epochs)
+
+    def pretrain_retriever(self, examples: Iterable[Example]) -> None:
+        """Before training, teach the model's retriever on model-labelled examples."""
+        raise AspectraError("Only RLI has a retriever to pre-train.")
+
+    def reset_threshold(self) -> None:  # noqa: B027
+        """Before a run that fits the threshold: set a neutral one to choose the epoch with, if the model has one."""
+
+    def fit_threshold(self, score_dev: Callable[[], dict[str, float]]) -> None:  # noqa: B027
+        """After that run: set the threshold from the dev scores."""
 
     def save_companions(self, folder: Path) -> None:  # noqa: B027
         """Add files of this model's own to the finished checkpoint."""

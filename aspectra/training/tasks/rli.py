@@ -8,6 +8,7 @@ from torch import Tensor
 from transformers import TrainerCallback, TrainerControl, TrainerState
 
 from aspectra.errors import AspectraError
+from aspectra.export.gptq import is_rounded
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.rli.modeling import RliForTripletExtraction
@@ -16,6 +17,8 @@ from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.retriever_pretraining import pretrain_retriever
 from aspectra.training.tasks.triplets import TripletTask
+
+_INT8_RATE_FACTOR = 4  # The bundled model was distilled at a high learning rate, and barely moves at a low one.
 
 
 class StoreRefresh(TrainerCallback):
@@ -48,6 +51,17 @@ class RliTask(TripletTask):
 
     def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
         return rli_batch(rows, self.extractor.encoder)
+
+    def schedule(self) -> tuple[float, float, float]:
+        rate, head_rate, epochs = super().schedule()
+        if is_rounded(self.model) and not (self.args.lora or self.has_soft_labels):
+            return rate * _INT8_RATE_FACTOR, head_rate * _INT8_RATE_FACTOR, epochs
+        return rate, head_rate, epochs
+
+    def reset_threshold(self) -> None:
+        """The calibration was fitted to the old weights too."""
+        super().reset_threshold()
+        self.model.config.score_scale, self.model.config.score_shift = 1.0, 0.0
 
     def pretrain_retriever(self, examples: Iterable[Example]) -> None:
         """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""

@@ -1,7 +1,7 @@
 """Training for any model that extracts triplets."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
@@ -19,6 +19,7 @@ class TripletTask(Task):
     """A row is a window with its triplets. The dev set is scored from raw text to offsets."""
 
     main_score, main_score_name, shown_scores = "triplet_f1", "F1", ("triplet_",)
+    recorded_arguments = ("run_on_rate",)
 
     def __init__(
         self,
@@ -46,3 +47,11 @@ class TripletTask(Task):
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
         predicted = list(self.extractor.extract(example["text"] for example in examples))
         return score_triplets([example["triplets"] for example in examples], predicted)
+
+    def reset_threshold(self) -> None:
+        """The old threshold loses much recall where the new labels are harder."""
+        self.model.config.threshold = 0.3
+
+    def fit_threshold(self, score_dev: Callable[[], dict[str, float]]) -> None:
+        """A triplet raises F1 if its chance of being right is over half of F1. A search would overfit a small set."""
+        self.model.config.threshold = round(min(max(score_dev()[self.main_score] / 2, 0.2), 0.5), 2)

@@ -4,7 +4,7 @@ import pytest
 from transformers import pipeline
 
 from aspectra import AspectraError
-from aspectra.export.onnx_model import export_graph
+from aspectra.export.onnx_model import export_onnx
 from aspectra.training.runs.run import run_training
 
 TEXT = "The food and staff was great and lovely but the room was awful."
@@ -31,4 +31,4 @@ def test_a_run_learns_overlapping_triplets_and_reports_what_it_cannot(tiny_bart,
     assert nothing == []
     assert not (folder / "model.onnx").exists()
     with pytest.raises(AspectraError, match="PyTorch only"):
-        export_graph(folder, [TEXT])
+        export_onnx(folder, [TEXT])
