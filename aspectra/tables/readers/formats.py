@@ -48,7 +48,7 @@ def open_table(source: Source, options: ReadOptions, asked: str | None) -> Table
     """Open a file of any format. `asked`, the name of the text column if the user gave it, helps to find the header."""
     format = options.format or _format_of(source, options, asked)
     module, function = _READERS[format]
-    table: Table = getattr(import_module(f"aspectra.tables.{module}"), function)(source, options, asked)
+    table: Table = getattr(import_module(f"aspectra.tables.readers.{module}"), function)(source, options, asked)
     if format in ("excel", "parquet") or codecs.lookup(source.encoding).name.startswith("utf"):
         return table
     return replace(table, remarks=[*table.remarks, f"encoding {source.encoding}"])
