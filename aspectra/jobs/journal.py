@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.schema import Triplet
 
 _MARK = b"Unfinished run of aspectra extract: "
@@ -59,46 +59,30 @@ def _recover(path: Path, run: dict[str, Any], resume: bool) -> tuple[int, int]:
     if changed := [key for key in run if earlier.get(key) != run[key]]:
         raise AspectraError(
             f"{path} holds {done:,} reviews of an unfinished run that differs in its {' and '.join(changed)}. "
-            "Repeat that command to finish it, or give --restart to discard it."
+            f"Repeat that run to finish it, or give {parameter('resume', False)} to discard it."
         )
     return done, size
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    lock = path.with_name(f".{path.name}.lock")
-    try:
-        held = FileLock(lock).acquire(timeout=0)
-    except Timeout:
-        raise AspectraError(f"Another run is writing {path}. Wait for it, or name another output.") from None
-    try:
-        with held:
-            yield
-    finally:
-        lock.unlink(missing_ok=True)
 
 
 @contextmanager
 def open_journal(output: str | Path, run: dict[str, Any], resume: bool = True) -> Iterator[Journal]:
     """Continue or start `OUTPUT.partial`, and delete it once the block ends without an error.
 
-    `run` holds all that the triplets depend on. An unfinished run that differs in it is never continued.
+    `run` holds all that the triplets depend on. An unfinished run that differs in it is never continued. Enter this
+    inside the output's `atomic_output`, which keeps a second run out.
     """
     target = Path(output).expanduser().resolve()
     path = target.with_name(f"{target.name}.partial")
-    with _locked(path):
-        done, size = _recover(path, run, resume)
-        file, finished = path.open("a+b"), False
-        journal = Journal(file, done)
-        try:
-            with file:
-                file.truncate(size)
-                if not size:
-                    file.write(_MARK + json.dumps(run).encode() + b"\n")
-                yield journal
-            finished = True
-        finally:
-            if finished or not journal.done:
-                path.unlink()
+    done, size = _recover(path, run, resume)
+    file, finished = path.open("a+b"), False
+    journal = Journal(file, done)
+    try:
+        with file:
+            file.truncate(size)
+            if not size:
+                file.write(_MARK + json.dumps(run).encode() + b"\n")
+            yield journal
+        finished = True
+    finally:
+        if finished or not journal.done:
+            path.unlink(missing_ok=True)

@@ -34,11 +34,6 @@ def test_another_run_is_refused_until_restarted(stopped):
         assert (journal.done, list(journal)) == (0, [])
 
 
-def test_two_runs_cannot_share_an_output(stopped):
-    with open_journal(stopped, RUN), pytest.raises(AspectraError, match="Another run"), open_journal(stopped, RUN):
-        pass
-
-
 def test_file_of_the_users_is_left_alone(tmp_path):
     (tmp_path / "out.csv.partial").write_text("mine")
     with pytest.raises(AspectraError, match="in the way"), open_journal(tmp_path / "out.csv", RUN, resume=False):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,3 +45,30 @@ def test_unusable_output_is_refused_before_the_work(write, tmp_path, output, fol
     write("full/a", "mine")
     with pytest.raises(AspectraError, match=message), atomic_output(tmp_path / output, [], folder):
         pytest.fail("The work started.")
+
+
+def test_two_runs_cannot_share_an_output(tmp_path):
+    with atomic_output(tmp_path / "out.csv") as first:
+        first.write_text("first")
+        with pytest.raises(AspectraError, match="Another run"), atomic_output(tmp_path / "out.csv"):
+            pass
+        with atomic_output(tmp_path / "other.csv") as other:
+            other.write_text("other")
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["first", "other"]
+
+
+def test_next_write_clears_away_what_a_killed_one_left(tmp_path):
+    killed = """
+import os, sys
+from aspectra.tables import atomic_output
+from aspectra.tables.writers.xlsx import new_workbook
+with atomic_output(sys.argv[1]) as path, new_workbook(path) as book:
+    book.add_worksheet().write(0, 0, "half")
+    path.write_text("half")
+    os._exit(1)
+"""
+    subprocess.run([sys.executable, "-c", killed, tmp_path / "out.xlsx"], check=False)
+    assert len(list(tmp_path.glob(".aspectra-*.tmp"))) == 2
+    with atomic_output(tmp_path / "out.xlsx") as temporary:
+        temporary.write_text("whole")
+    assert [path.name for path in tmp_path.iterdir()] == ["out.xlsx"]

@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all, and never in an input's place."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -34,23 +35,48 @@ def atomic_output(path: str | Path, inputs: Sequence[str] = (), folder: bool = F
         raise AspectraError(
             f"{path} exists and is not {'an empty folder' if folder else 'a file'}. Name another output."
         )
-    temporary = target.with_name(f".aspectra-{secrets.token_hex(6)}.tmp")
+    # What a write puts beside its output starts with the same name, so the next write finds what a killed one left.
+    stem = f".aspectra-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}"
+    with _only_writer(path, target.with_name(f"{stem}.lock")):
+        for abandoned in target.parent.glob(f"{stem}-*.tmp"):
+            _remove(abandoned)
+        temporary = target.with_name(f"{stem}-{secrets.token_hex(6)}.tmp")
+        try:
+            yield temporary
+            _publish(temporary, target, folder)
+        finally:
+            _remove(temporary)
+
+
+@contextmanager
+def _only_writer(output: str | Path, lock: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary.touch(exist_ok=False)
-        temporary.unlink()  # Made again by the writer: a run that is killed before then leaves nothing.
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        held = FileLock(lock).acquire(timeout=0)
+    except Timeout:
+        raise AspectraError(f"Another run is writing {output}. Wait for it, or name another output.") from None
     except OSError as error:
-        raise AspectraError(f"{path} cannot be written: {error.strerror}.") from None
+        raise AspectraError(f"{output} cannot be written: {error.strerror}.") from None
     try:
-        yield temporary
-        if folder and target.exists():  # It may be a mounted volume, which cannot be replaced.
-            for part in sorted(temporary.iterdir()):
-                shutil.move(part, target)
-        else:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
+        with held:
+            yield
     finally:
-        if temporary.is_dir():
-            shutil.rmtree(temporary)
-        temporary.unlink(missing_ok=True)
+        lock.unlink(missing_ok=True)
+
+
+def _publish(temporary: Path, target: Path, folder: bool) -> None:
+    if folder and target.exists():  # It may be a mounted volume, which cannot be replaced.
+        for part in sorted(temporary.iterdir()):
+            shutil.move(part, target)
+    else:
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)

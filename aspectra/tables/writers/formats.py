@@ -1,7 +1,6 @@
 """Results as JSON Lines, JSON, CSV and TSV, and the choice of a writer for an output's name."""
 
 import csv
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
@@ -10,6 +9,7 @@ from typing import IO, Any
 
 from aspectra.errors import AspectraError
 from aspectra.tables.cells import as_text, csv_cell
+from aspectra.tables.writers.escapes import escaped_json
 from aspectra.tables.writers.results import Layout, Pair
 
 Writer = Callable[[Path, Layout, Iterable[Pair]], None]
@@ -24,8 +24,7 @@ def write_json_lines(file: IO[bytes], layout: Layout, pairs: Iterable[Pair]) -> 
 
 
 def _json_line(row: dict[str, Any]) -> bytes:
-    # Many readers break lines at these three too.
-    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", as_text(row)).encode()
+    return escaped_json(as_text(row)).encode()
 
 
 def _write_jsonl(path: Path, layout: Layout, pairs: Iterable[Pair]) -> None:

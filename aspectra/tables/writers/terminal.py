@@ -1,6 +1,5 @@
 """Results as a table for a person to read."""
 
-import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -13,17 +12,17 @@ from rich.text import Text
 from aspectra.aspect_schema import WordAttention
 from aspectra.schema import Neighbor
 from aspectra.tables.cells import as_text
+from aspectra.tables.writers.escapes import escaped
 from aspectra.tables.writers.results import Layout, Pair
 
 _PAGE_ROWS = 200  # A long run shows its rows a page at a time.
 _SHOWN_WORDS = 3
 _COLORS = {"positive": "green", "negative": "red", "neutral": "yellow"}
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(value: Any) -> Text:
     """A value that is neither read as Rich markup nor able to steer the terminal."""
-    return Text(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], " ".join(as_text(value).split())))
+    return Text(escaped(" ".join(as_text(value).split())))
 
 
 def _neighbor(neighbor: Neighbor) -> Text:

@@ -3,7 +3,8 @@
 import datetime
 import math
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ _CELL_LENGTH = 32_767  # In UTF-16 units.
 _DATE_FORMATS = {datetime.date: "yyyy-mm-dd", datetime.datetime: "yyyy-mm-dd hh:mm:ss"}
 
 
-def _cell_text(value: Any, column: str, place: str) -> str:
+def cell_text(value: Any, column: str, place: str) -> str:
     text = as_text(value)
     if len(text.encode("utf-16-le")) > 2 * _CELL_LENGTH:
         raise AspectraError(
@@ -34,7 +35,7 @@ def check_cells(layout: Layout) -> None:
     """Refuse, before the model runs, an input that has a cell too long to be written."""
     for review in layout.reviews if layout.per_review or layout.keep else ():
         for column, value in (*review.kept.items(), ("text", review.text if layout.per_review else "")):
-            _cell_text(value, column, review.place)
+            cell_text(value, column, review.place)
 
 
 def _is_exact_number(value: Any) -> bool:
@@ -52,14 +53,22 @@ def _add_sheet(book: Workbook, columns: list[str]) -> Worksheet:
     return sheet
 
 
-def write_xlsx(path: Path, layout: Layout, pairs: Iterable[Pair]) -> None:
-    """Text is never a formula or a link. Rows past a sheet's limit go on to another sheet."""
-    with tempfile.TemporaryDirectory(prefix="aspectra-") as scratch:
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Workbook]:
+    """A workbook whose rows are written in order, and not held in memory."""
+    # Named after `atomic_output`'s path, so that it is cleared away with that after a kill.
+    with tempfile.TemporaryDirectory(prefix=f"{path.stem}-", suffix=".tmp", dir=path.parent) as scratch:
         try:
             with Workbook(path, {"constant_memory": True, "tmpdir": scratch}) as book:
-                _fill(book, layout, pairs)
+                yield book
         except XlsxFileError as error:
             raise AspectraError(f"The workbook could not be written: {error}") from None
+
+
+def write_xlsx(path: Path, layout: Layout, pairs: Iterable[Pair]) -> None:
+    """Text is never a formula or a link. Rows past a sheet's limit go on to another sheet."""
+    with new_workbook(path) as book:
+        _fill(book, layout, pairs)
 
 
 def _fill(book: Workbook, layout: Layout, pairs: Iterable[Pair]) -> None:
@@ -75,5 +84,5 @@ def _fill(book: Workbook, layout: Layout, pairs: Iterable[Pair]) -> None:
                 sheet.write(line, position, value)
             elif type(value) in dates and value.year > 1900 and getattr(value, "tzinfo", None) is None:
                 sheet.write_datetime(line, position, value, dates[type(value)])
-            elif text := _cell_text(value, column, f"row {row['row']}"):
+            elif text := cell_text(value, column, f"row {row['row']}"):
                 sheet.write_string(line, position, text)
