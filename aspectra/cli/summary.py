@@ -93,13 +93,10 @@ def summarize_reviews(
     **settings: Any,
 ) -> "Summary":
     """Summarise the reviews' saved triplets, or else the model's. `settings` are for `summarize`."""
-    from aspectra.reporting import dates, read_synonyms, summarize
+    from aspectra.reporting import read_synonyms, summarize
 
     if date_column:  # A pass of its own, so that a bad date stops the run before the model starts.
-        column = dates.DateColumn(date_column, date_order)
-        for review in reviews:
-            column.read(review.kept[date_column])
-        column.check()
+        date_order = reviews.dates(date_column, date_order).order
 
     def rows() -> Iterator[dict[str, Any]]:
         saved = 0

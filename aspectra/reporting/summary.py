@@ -7,7 +7,6 @@ from typing import Any
 
 from aspectra.errors import AspectraError
 from aspectra.reporting.cells import cell_text, clip
-from aspectra.reporting.dates import DateColumn, DateOrder
 from aspectra.reporting.ledger import Ledger
 from aspectra.reporting.provenance import Provenance
 from aspectra.reporting.results import Aspect, Group, Summary
@@ -15,6 +14,7 @@ from aspectra.reporting.statistics import net_interval
 from aspectra.reporting.terms import Synonyms, aspect_key, names_by_key
 from aspectra.reporting.trends import MIN_COMPLAINTS, Calendar
 from aspectra.schema import SENTIMENTS
+from aspectra.tables.dates import DateColumn, DateOrder
 
 IMPLICIT = "(no aspect named)"
 BLANK = "(blank)"
@@ -55,6 +55,9 @@ def summarize(
     """
     names = names_by_key(synonyms or {})
     dates = DateColumn(date_column or "", date_order)
+    if date_column:
+        reviews = rows = list(_as_dicts(reviews, date_column))
+        dates = DateColumn.of(date_column, (row[date_column] for row in rows), date_order)
     with closing(Ledger()) as ledger:
         for number, review in enumerate(_as_dicts(reviews, group_by, date_column)):
             text, triplets = review["text"], review["triplets"]
@@ -66,7 +69,6 @@ def summarize(
                 spelling = " ".join(cell_text(triplet.get("aspect")).split()) or IMPLICIT
                 key = aspect_key(names.get(aspect_key(spelling), spelling))
                 ledger.add_mention(number, text, triplet, key, spelling)
-        dates.check()
         ledger.settle()
 
         calendar = Calendar(ledger.reviews_by_day()) if dates.dated else None

@@ -41,3 +41,17 @@ def csv_cell(value: Any) -> str:
 def without_apostrophe(cell: str) -> str:
     """A cell's text as it was before `csv_cell`."""
     return cell[1:] if csv_cell(cell[1:]) == cell else cell
+
+
+def cell_text(value: object) -> str:
+    """A cell without its padding. None, and the NaN, NaT and NA of a data frame, are blank.
+
+    Half an emoji, which an export cut in two, becomes "?".
+    """
+    text = str(value).strip()
+    is_missing = not isinstance(value, str) and text in ("None", "nan", "NaT", "<NA>")
+    return "" if is_missing else text.encode(errors="replace").decode()
+
+
+def clip(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

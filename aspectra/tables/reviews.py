@@ -4,35 +4,27 @@ import hashlib
 import json
 import lzma
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from typing import Any, Self
 
-from aspectra.errors import AspectraError
-from aspectra.schema import Triplet
+from aspectra.errors import AspectraError, parameter
+from aspectra.tables import plain_columns
 from aspectra.tables.cells import without_apostrophe
-from aspectra.tables.columns import find_column, find_text_column
+from aspectra.tables.columns import find_column, listing
+from aspectra.tables.dates import DateColumn, DateOrder
+from aspectra.tables.passages import Cell, without_repeats
+from aspectra.tables.ratings import RatingColumn
 from aspectra.tables.readers.formats import open_table
 from aspectra.tables.readers.sources import Source, expand
-from aspectra.tables.readers.table import SAMPLE_ROWS, ReadOptions, Record
-
-
-@dataclass(frozen=True, slots=True)
-class Review:
-    """A data row. An empty cell or row is a review whose text is empty."""
-
-    text: str
-    row: int  # From 0, among the data rows of its file.
-    file: str | None = None  # None where there is one input.
-    kept: dict[str, Any] = field(default_factory=dict)  # By the names that were asked for.
-    triplets: list[Triplet] | None = None  # Those saved with it, in a label file.
-
-    @property
-    def place(self) -> str:
-        return f"row {self.row}" + (f" of {self.file}" if self.file else "")
+from aspectra.tables.readers.table import ReadOptions, Record, Table
+from aspectra.tables.review import Review, cells_of_saved
+from aspectra.tables.roles import polarity_of
+from aspectra.tables.sampling import sample_of
+from aspectra.tables.text_columns import TextChoice, find_text_columns, translations_among
 
 
 @dataclass
@@ -42,6 +34,7 @@ class Survey:
     count: int = 0
     digest: str = ""  # Of the texts, in order.
     has_files: bool = False  # Whether reviews name their file.
+    has_columns: bool = False  # Whether a review has several cells, so that its results name their column.
     longest: Review = field(default_factory=lambda: Review("", 0))
     examples: dict[str, dict[type, Any]] = field(default_factory=dict)  # For each kept column, a value of each type.
 
@@ -54,8 +47,8 @@ def reading(source: Source) -> Iterator[None]:
     except UnicodeError as error:
         cause = getattr(error, "object", b"")[max(getattr(error, "start", 0) - 30, 0) : getattr(error, "end", 0)]
         raise AspectraError(
-            f"{source.name}: the text at {cause!r} is not {source.encoding}. Give the right --encoding, "
-            "or save the file as UTF-8."
+            f"{source.name}: the text at {cause!r} is not {source.encoding}. "
+            f"Give the right {parameter('encoding')}, or save the file as UTF-8."
         ) from None
     except (EOFError, zlib.error, lzma.LZMAError, RecursionError) as error:
         raise AspectraError(f"{source.name}: the file is damaged or cut short ({error}).") from None
@@ -65,19 +58,38 @@ def reading(source: Source) -> Iterator[None]:
 
 
 class ReviewFile:
-    """One input, with its text column and the columns to keep."""
+    """One input, with its text columns and the columns to keep."""
 
     def __init__(
-        self, name: str, label: str | None, text_column: str | None, keep: Sequence[str], options: ReadOptions
+        self, name: str, label: str | None, asked: Sequence[str], keep: Sequence[str], options: ReadOptions
     ) -> None:
         self.source, self._label = Source(name, options.encoding), label
         with reading(self.source):
-            self.table = open_table(self.source, options, text_column)
-            columns, sample = self.table.columns, list(islice(self.table.records(), SAMPLE_ROWS))
-            self._is_label_file = {"text", "triplets"} <= set(columns)
-            text_column = text_column or ("text" if self._is_label_file else find_text_column(columns, sample))
-            self.text_column = find_column(text_column, columns)
-            self.kept = {name: find_column(name, columns) if sample else name for name in keep}
+            self.table = open_table(self.source, options, asked[0] if asked else None)
+            self._is_label_file = {"text", "triplets"} <= set(self.table.columns)
+            sample = sample_of(self.table)
+            self._has_rows = bool(sample)
+            if asked or self._is_label_file:
+                choice = TextChoice(list(dict.fromkeys(map(self._column, asked or ["text"]))), [])
+            else:
+                choice = find_text_columns(self.table, sample)
+        self.text_columns, self._passed_over = choice.read, choice.passed_over
+        self._polarities = {name: polarity_of(self.table.questions.get(name, name)) for name in self.text_columns}
+        self._translations = {} if asked else translations_among(self.text_columns)
+        self.kept = self._found(keep)
+
+    def _column(self, name: str) -> str:
+        return find_column(name, self.table.columns, self.table.questions)
+
+    def _found(self, names: Sequence[str]) -> dict[str, str]:
+        with reading(self.source):
+            return {name: self._column(name) if self._has_rows else name for name in names}
+
+    def keeping(self, names: Sequence[str]) -> Self:
+        """The same file, with more columns kept."""
+        file = copy(self)
+        file.kept = self.kept | self._found(names)
+        return file
 
     def __iter__(self) -> Iterator[Review]:
         with reading(self.source):
@@ -86,30 +98,40 @@ class ReviewFile:
                 yield self._review(row, record)
             self.source.check_unchanged()
 
-    def _review(self, row: int, record: Record) -> Review:
-        text = record.get(self.text_column)
+    def _cell(self, row: int, record: Record, column: str) -> Cell:
+        text = record.get(column)
+        if isinstance(text, list) and self._polarities[column] and all(isinstance(item, str) for item in text):
+            text = "\n".join(text)  # Pros and cons can come as lists.
         if isinstance(text, list | bytes):
-            raise AspectraError(f"row {row} has {type(text).__name__} in column {self.text_column!r}. Expected text.")
+            raise AspectraError(f"row {row} has {type(text).__name__} in column {column!r}. Expected text.")
         text = "" if text is None or text != text else str(text)  # pandas writes an empty cell as NaN.
+        return Cell.of(column, text, self._polarities[column])
+
+    def _review(self, row: int, record: Record) -> Review:
+        cells = [self._cell(row, record, column) for column in self.text_columns]
         kept = {name: record.get(column) for name, column in self.kept.items()}
-        saved = record.get("triplets") if self._is_label_file and self.text_column == "text" else None
+        if not (self._is_label_file and self.text_columns == ["text"]):
+            return Review.of(without_repeats(cells, self._translations), row, self._label, kept, record=record)
+        saved = record.get("triplets")
         has_place = str(record.get("row")).isdecimal()  # It still points into the export that it came from.
         if has_place and isinstance(saved, str) and saved.lstrip().startswith("["):  # As a sheet holds them.
             try:
-                saved, text = json.loads(saved), without_apostrophe(text)
+                saved, cells = json.loads(saved), [Cell.of("text", without_apostrophe(cells[0].text))]
             except ValueError as error:
                 raise AspectraError(f"the triplets in row {row} are not a JSON list ({error}).") from None
         if not isinstance(saved, list):
-            return Review(text, row, self._label, kept)
-        if has_place:
-            return Review(text, int(record["row"]), record.get("file") or None, kept, saved)
-        return Review(text, row, self._label, kept, saved)
+            return Review.of(cells, row, self._label, kept, record=record)
+        row, file = (int(record["row"]), record.get("file") or None) if has_place else (row, self._label)
+        return Review.of(cells_of_saved(record) or cells, row, file, kept, saved, record=record)
 
     @property
     def description(self) -> str:
-        """The column that was taken, and what else was worked out."""
-        column = [f"column {self.text_column!r}"] if "a review a line" not in self.table.remarks else []
-        return ", ".join([*column, *self.table.remarks])
+        """The columns that were taken, and what else was worked out."""
+        if "a review a line" in self.table.remarks:
+            return ", ".join(self.table.remarks)
+        read = f"column{'s' * (len(self.text_columns) > 1)} {listing(self.text_columns)}"
+        passed_over = f" (not {listing(self._passed_over)})" if self._passed_over else ""
+        return ", ".join([read + passed_over, *self.table.remarks])
 
 
 @dataclass
@@ -122,6 +144,43 @@ class Reviews:
         for file in self.files:
             yield from file
 
+    @property
+    def text_columns(self) -> list[str]:
+        """Those of all the files."""
+        return list(dict.fromkeys(column for file in self.files for column in file.text_columns))
+
+    def keeping(self, *names: str) -> "Reviews":
+        """The same reviews, with more columns kept."""
+        return Reviews([file.keeping(names) for file in self.files])
+
+    def find_date_column(self) -> str | None:
+        """The column with the reviews' dates, if it is plain and the same in every file."""
+        return self._plain_column(plain_columns.find_date_column)
+
+    def find_rating_column(self) -> str | None:
+        """The column with the reviews' ratings, if it is plain and the same in every file."""
+        return self._plain_column(plain_columns.find_rating_column)
+
+    def _plain_column(self, find: Callable[[Table, Sequence[Record]], str | None]) -> str | None:
+        found = set()
+        for file in self.files:
+            with reading(file.source):
+                if sample := sample_of(file.table):
+                    found.add(find(file.table, sample))
+        return found.pop() if len(found) == 1 else None
+
+    def dates(self, name: str, order: DateOrder | None = None) -> DateColumn:
+        """Read a column once, to decide how its dates are written."""
+        column = DateColumn(name, order)
+        for review in self.keeping(name):
+            column.add(review.kept[name], review.place)
+        column.decide()
+        return column
+
+    def ratings(self, name: str) -> RatingColumn:
+        """Read a column once, to decide its scale."""
+        return RatingColumn.of(name, (review.kept[name] for review in self.keeping(name)))
+
     @cached_property
     def survey(self) -> Survey:
         """Read everything once, so that a bad row stops a run at its start."""
@@ -129,7 +188,8 @@ class Reviews:
         for review in self:
             survey.count += 1
             survey.has_files |= review.file is not None
-            digest.update(review.text.encode(errors="surrogatepass") + b"\xff")
+            survey.has_columns |= len(review.cells) > 1
+            digest.update(b"\xfe".join(cell.text.encode(errors="surrogatepass") for cell in review.cells) + b"\xff")
             if len(review.text) > len(survey.longest.text):
                 survey.longest = review
             for column, value in review.kept.items():
@@ -142,15 +202,16 @@ class Reviews:
 
 def open_reviews(
     inputs: Sequence[str],
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     keep: Sequence[str] = (),
     options: ReadOptions | None = None,
 ) -> Reviews:
     """Open files, folders and patterns, or "-" for standard input.
 
-    Without `text_column`, each file's reviews are found by content. Raises `AspectraError` where that is not clear,
-    or where a file lacks a column of `keep`.
+    `text_column` is one name or several. Without it, all the columns that the customer wrote are read. Raises
+    `AspectraError` where it is not clear which those are, or where a file lacks a column of `keep`.
     """
     names = expand([inputs] if isinstance(inputs, str) else inputs)
     options = options or ReadOptions()
-    return Reviews([ReviewFile(name, name if len(names) > 1 else None, text_column, keep, options) for name in names])
+    asked = [text_column] if isinstance(text_column, str) and text_column else list(text_column or ())
+    return Reviews([ReviewFile(name, name if len(names) > 1 else None, asked, keep, options) for name in names])

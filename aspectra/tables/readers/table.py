@@ -1,6 +1,6 @@
 """What every reader takes and gives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -9,6 +9,8 @@ Record = dict[str, Any]
 
 # The columns, the header and the text column are judged on this many rows.
 SAMPLE_ROWS = 1000
+# A column that those rows leave empty, or that they lack in JSON, is looked for in this many.
+SEARCHED_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,3 +35,6 @@ class Table:
     remarks: list[str] = field(default_factory=list)  # What was worked out and is worth telling the user.
     arrow_types: dict[str, Any] = field(default_factory=dict)  # Where the file declares them.
     first_row: int = 1  # The number of the first data row, as a spreadsheet shows it.
+    outer: Collection[str] = ()  # The fields of the record that a review is nested in, such as its product.
+    questions: dict[str, str] = field(default_factory=dict)  # A survey's wording of a column such as "Q2".
+    closed: Collection[str] = ()  # The columns that a survey's header marks as choices among options.

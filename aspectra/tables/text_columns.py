@@ -1,0 +1,166 @@
+"""Which columns hold what the customer wrote: all of it, and nothing else."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from aspectra.errors import AspectraError, parameter
+from aspectra.tables.cells import clip
+from aspectra.tables.contents import Contents
+from aspectra.tables.ratings import is_rating
+from aspectra.tables.readers.table import Record, Table
+from aspectra.tables.roles import TRANSLATED, Role, asks_for_a_choice, polarity_of, role_of, words_of
+
+_CLEAR_LEAD = 3  # Of columns whose names say nothing, one with this many times the words of the others is the review.
+_LISTED = 12
+_CATALOGUE = re.compile(r"\b(asin|sku|price|brand|isbn)\b")
+
+
+@dataclass(eq=False)
+class _Column:
+    name: str
+    wording: str  # Its name, or the question that a survey's header gives it.
+    role: Role
+    contents: Contents
+
+
+@dataclass
+class TextChoice:
+    """The columns to read, in the file's order, and other columns of prose that may be the customer's."""
+
+    read: list[str]
+    passed_over: list[str]
+
+
+def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
+    """Judge each column by its name and its cells. Raises `AspectraError` where the choice is not clear."""
+    if len(table.columns) == 1:
+        return TextChoice(table.columns, [])
+    columns = [_judged(table, name, sample) for name in table.columns]
+    if not sample:
+        return TextChoice([column.name for column in columns if column.role is Role.BODY] or table.columns[:1], [])
+    candidates = [column for column in columns if column.role is not Role.OTHER and not column.contents.are_replies]
+    named = _without_categories([column for column in candidates if _is_body(column) or _is_open_question(column)])
+    unnamed = [
+        column for column in candidates if column.role in (Role.FALLBACK, Role.UNKNOWN) and column.contents.is_prose
+    ]
+    unnamed.sort(key=lambda column: -column.contents.words)
+    if named:
+        most = max(column.contents.words for column in named)
+        rivals = [column for column in unnamed if column.contents.words > _CLEAR_LEAD * most]
+        if rivals and not any(column.contents.is_prose or polarity_of(column.wording) for column in named):
+            _refuse("several columns could hold the reviews", [*named, *rivals])
+        bodies = named
+    else:
+        bodies = _clear_leader(unnamed, columns)
+    titles = _titles([column for column in candidates if column.role is Role.TITLE], bodies)
+    if not (chosen := _without_copies([*bodies, *titles], sample)):
+        _refuse("no column reads like reviews", columns)
+    passed_over = [column.name for column in unnamed if column not in bodies and not column.contents.are_choices]
+    return TextChoice([column.name for column in columns if column in chosen], passed_over)
+
+
+def translations_among(names: Sequence[str]) -> dict[str, str]:
+    """For each column that has its translation beside it, as `text` has in `textTranslated`, the latter's name."""
+    stems = {name: " ".join(TRANSLATED.sub("", words_of(name)).replace("original", "").split()) for name in names}
+    translations = {stems[name]: name for name in names if TRANSLATED.search(words_of(name))}
+    originals = [name for name in names if name not in translations.values()]
+    pairs = {name: translations.get(stems[name]) for name in originals}
+    if len(originals) == len(translations) == 1:
+        pairs = {originals[0]: next(iter(translations.values()))}
+    return {name: translation for name, translation in pairs.items() if translation}
+
+
+def _judged(table: Table, name: str, sample: Sequence[Record]) -> _Column:
+    wording = table.questions.get(name, name)
+    role = Role.OTHER if name in table.outer or name in table.closed else role_of(wording)
+    if role is Role.UNKNOWN and name in table.questions:
+        role = Role.QUESTION
+    return _Column(name, wording, role, Contents(record.get(name) for record in sample))
+
+
+def _is_body(column: _Column) -> bool:
+    return column.role is Role.BODY and (column.contents.has_words or column.contents.is_empty)
+
+
+def _is_open_question(column: _Column) -> bool:
+    contents = column.contents
+    if column.role is not Role.QUESTION or not contents.has_words or all(map(is_rating, contents.distinct)):
+        return False
+    if contents.are_sentences and not contents.are_names:
+        return True
+    if asks_for_a_choice(column.wording):
+        return False
+    if polarity_of(column.wording):
+        return not contents.are_choices or contents.has_voice or not contents.are_names
+    is_phrases = contents.words >= 1.5 * len(contents.distinct) and not contents.are_names
+    return is_phrases and (contents.has_voice or not contents.are_choices)
+
+
+def _without_categories(columns: list[_Column]) -> list[_Column]:
+    """Beside a column of sentences, a `feedback` of "Positive" and "Negative" is a label."""
+    texts = [
+        column
+        for column in columns
+        if column.contents.is_prose
+        or polarity_of(column.wording)
+        or not (column.contents.are_choices or all(map(is_rating, column.contents.distinct)))
+    ]
+    if not any(column.contents.cells for column in texts):
+        return columns
+    return [column for column in columns if column in texts or column.contents.is_empty]
+
+
+def _clear_leader(ranked: list[_Column], columns: list[_Column]) -> list[_Column]:
+    leaders = [column for column in ranked if column.contents.words * _CLEAR_LEAD >= ranked[0].contents.words]
+    if len(ranked) > 1 and ranked[0].role is Role.FALLBACK:  # A description can be far longer than the review.
+        leaders += [column for column in ranked if column not in leaders and column.contents.has_voice]
+    if len(leaders) > 1:
+        _refuse("several columns could hold the reviews", leaders)
+    is_description = leaders and "desc" in words_of(leaders[0].name)
+    if is_description and any(_CATALOGUE.search(words_of(column.name)) for column in columns):
+        _refuse(f"{leaders[0].name!r} could describe the product, and no other column reads like reviews", columns)
+    return leaders
+
+
+def _titles(columns: list[_Column], bodies: list[_Column]) -> list[_Column]:
+    """Those that head a review. A product's title is a name, or the same for many reviews."""
+    reviews = max((len(body.contents.distinct) for body in bodies), default=0)
+    titles = []
+    for column in columns:
+        contents = column.contents
+        is_repeated = 2 * len(contents.distinct) <= reviews
+        is_one_for_all = len(contents.distinct) == 1 and reviews > 1 and len(contents.cells) > 1
+        is_a_product = contents.are_names or is_one_for_all or (is_repeated and not contents.has_voice)
+        if contents.has_words and ("review" in words_of(column.name) or not is_a_product):
+            titles.append(column)
+    reviews_own = [column for column in titles if "review" in words_of(column.name)]
+    return reviews_own or titles
+
+
+def _without_copies(columns: list[_Column], sample: Sequence[Record]) -> list[_Column]:
+    """Of two columns with the same text, or of which one is the other cut short, the fuller."""
+    kept: list[_Column] = []
+    for column in sorted(columns, key=lambda column: -column.contents.words):
+        if polarity_of(column.wording) or not any(_is_copy(column.name, other.name, sample) for other in kept):
+            kept.append(column)
+    return kept
+
+
+def _is_copy(name: str, other: str, sample: Sequence[Record]) -> bool:
+    pairs = [(record[name], record.get(other) or "") for record in sample if record.get(name)]
+    return bool(pairs) and all(words_of(str(cell)) in words_of(str(fuller)) for cell, fuller in pairs)
+
+
+def _refuse(cause: str, columns: list[_Column]) -> NoReturn:
+    wordiest = sorted(columns, key=lambda column: -column.contents.words)[:_LISTED]
+    shown = [
+        f"{clip(column.name)!r} ({clip(' '.join(column.contents.cells[0].split()), 40)!r})"
+        if column.contents.cells
+        else repr(clip(column.name))
+        for column in columns
+        if column in wordiest
+    ]
+    more = f" and {len(columns) - _LISTED:,} more" if len(columns) > _LISTED else ""
+    raise AspectraError(f"{cause}. Give {parameter('text_column')} for each one to read: {', '.join(shown)}{more}.")

@@ -1,0 +1,47 @@
+import pytest
+
+from aspectra.errors import AspectraError
+from aspectra.tables import RatingColumn
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "scale"),
+    [
+        ([1, "4", "4.0", "4,5", " 5 "], [1, 4, 4, 4.5, 5], (1, 5, "stars")),
+        (
+            ["4 out of 5", "4.0 out of 5 stars", "Rated 2 out of 5 stars", "3/5", "8/10"],
+            [4, 4, 2, 3, 4],
+            (1, 5, "stars"),
+        ),
+        (["1 star", "4 Stars", "FIVE", "two stars", "3 of 5 bubbles"], [1, 4, 5, 2, 3], (1, 5, "stars")),
+        (["★★★★☆", "⭐️⭐️", "***", "★★½", "4★"], [4, 2, 3, 2.5, 4], (1, 5, "stars")),
+        (["5 - Very satisfied", "Poor (2)", "1 (worst)"], [5, 2, 1], (1, 5, "stars")),
+        (["Very dissatisfied", "Neutral", "Satisfied"], [1, 3, 4], (1, 5, "stars")),
+        (["Excellent", "Good", "Poor"], [5, 4, 2], (1, 5, "stars")),
+        ([0, "7.5", "10 - Extremely likely", "Scored 8.0", 99], [0, 7.5, 10, 8, None], (0, 10, "points")),
+        (["2/10", "3/10"], [2, 3], (0, 10, "points")),
+        (["80%", "20%"], [80, 20], (0, 100, "points")),
+        ([True, False, "TRUE"], [1, 0, 1], (0, 1, "thumbs")),
+        (["👍🏽", "👎", "thumbs_up", "Not Recommended", "yes"], [1, 0, 1, 0, 1], (0, 1, "thumbs")),
+        (["Good", "Bad", "Offered", "Unoffered", "bad_with_comment"], [1, 0, None, None, 0], (0, 1, "thumbs")),
+        ([1, 0], [1, 0], (0, 1, "thumbs")),
+        ([1, -1], [1, -1], (-1, 1, "thumbs")),
+        ([1, 4, -1], [1, 4, None], (1, 5, "stars")),
+    ],
+)
+def test_ratings_are_read_on_the_scale_of_their_column(cells, values, scale):
+    column = RatingColumn.of("rating", cells)
+    assert list(map(column.read, cells)) == values
+    assert (column.low, column.high, column.unit) == scale
+
+
+def test_what_is_no_rating_is_counted():
+    column = RatingColumn.of("rating", [None, "", "N/A", float("nan"), "Like", "7 out of 5", 44, *[4] * 300])
+    assert (column.blank, column.unreadable, column.first_unreadable) == (4, 3, "Like")
+    assert (column.rated, column.high) == (300, 5)
+
+
+@pytest.mark.parametrize("cells", [["The soup was cold", "Good", "North"], ["2024-07-31"], [1001, 1002]])
+def test_a_column_of_something_else_is_refused(cells):
+    with pytest.raises(AspectraError, match=f"'x' has no ratings.*'{cells[0]}'"):
+        RatingColumn.of("x", cells)
