@@ -25,6 +25,7 @@ class Review:
     triplets: list[Triplet] | None = None  # Those saved with it, in a label file.
     cells: tuple[Cell, ...] = field(default=(), compare=False, repr=False)  # One for each text column.
     record: Record = field(default_factory=dict, compare=False, repr=False)  # The whole row.
+    unread_language: str | None = None  # Its language, where the model does not read that.
 
     def __post_init__(self) -> None:
         if not self.cells:

@@ -122,7 +122,8 @@ class ReviewFile:
         if not isinstance(saved, list):
             return Review.of(cells, row, self._label, kept, record=record)
         row, file = (int(record["row"]), record.get("file") or None) if has_place else (row, self._label)
-        return Review.of(cells_of_saved(record) or cells, row, file, kept, saved, record=record)
+        cells, language = list(cells_of_saved(record)) or cells, record.get("unread_language") or None
+        return Review.of(cells, row, file, kept, saved, record=record, unread_language=language)
 
     @property
     def description(self) -> str:

@@ -56,7 +56,7 @@ def test_other_code_pages_are_read_and_named(write, texts, review, encoding):
 def test_given_encoding(write, texts):
     path = write("a.csv", "review\nJedzenie było świetne\n", "cp1250")
     assert texts(path, encoding="cp1250") == ["Jedzenie było świetne"]
-    with pytest.raises(AspectraError, match=r"is not utf-8.*--encoding"):
+    with pytest.raises(AspectraError, match=r"is not utf-8.*`encoding=`"):
         texts(path, encoding="utf-8")
     with pytest.raises(AspectraError, match="not an encoding"):
         texts(path, encoding="klingon")

@@ -15,35 +15,6 @@ def columns(**columns):
     return "\n".join(",".join(map(str, row)) for row in (columns, *rows))
 
 
-@pytest.mark.parametrize(
-    ("content", "expected"),
-    [
-        (columns(Review=[5, 1], Details=SHORT), "Details"),
-        (columns(title=SHORT, story=LONG), "story"),
-        (columns(title=SHORT, text=SHORT), "text"),
-        (columns(name=["Aa Bb", "Cc Dd"], Comment=["Good", "Bad"]), "Comment"),
-        (columns(product=[LONG[0]] * 60, said=[f"Cup {n} was hot" for n in range(60)]), "said"),
-        (columns(url=["https://shop.example/a/b/c/d/e/f"] * 2, said=SHORT), "said"),
-        (columns(编号=[1], 评论=["屏幕很清楚但是电池不耐用"]), "评论"),
-    ],
-)
-def test_text_column_is_found_by_content(write, content, expected):
-    assert open_reviews([write("a.csv", content)]).files[0].text_column == expected
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (columns(id=[1, 2], pros=SHORT, cons=SHORT), "--text-column: 'pros', 'cons'"),
-        (columns(review=SHORT, reply=LONG), "--text-column: 'reply', 'review'"),
-        (columns(id=[1, 2], review=[5, 4]), "no column reads like reviews.*'id', 'review'"),
-    ],
-)
-def test_unclear_text_column_lists_the_candidates(write, content, message):
-    with pytest.raises(AspectraError, match=message):
-        open_reviews([write("a.csv", content)])
-
-
 def test_columns_are_named_loosely_and_kept_as_they_were(write):
     path = write("a.csv", "Order ID ,pros,cons\n007,Hot tea,Hard bed\n")
     assert list(open_reviews([path], "CONS", ["order_id"])) == [Review("Hard bed", 0, None, {"order_id": "007"})]

@@ -24,6 +24,7 @@ class ReadOptions:
     header_row: int | None = None  # From 1; 0 for no header.
     sheet: str | None = None  # A workbook's sheet, or the key of a JSON file's list.
     fill_merged: bool = False  # Whether a workbook's merged cell gives its value to each of its rows.
+    by_review: bool = False  # Whether saved results with a row for each triplet are gathered into their reviews.
 
 
 @dataclass
