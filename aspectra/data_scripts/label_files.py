@@ -11,7 +11,7 @@ from typing import Any
 
 from aspectra.data_scripts.annotations.scan import LabelScan
 from aspectra.data_scripts.annotations.sources import file_entries, object_entries
-from aspectra.errors import AspectraError
+from aspectra.errors import PARAMETER, AspectraError
 from aspectra.schema import Example, Label
 from aspectra.tables.readers.sources import SUFFIXES, Source
 from aspectra.tables.readers.table import ReadOptions
@@ -29,7 +29,7 @@ def read_labels(labels: Labels) -> list[Example]:
     try:
         scan = scan_labels(labels)
     except AspectraError as error:
-        if " --" in str(error):
+        if PARAMETER.search(str(error)):
             raise AspectraError(f"{error} `aspectra data check` takes that option, and converts with -o.") from None
         raise
     if scan.faults:

@@ -3,6 +3,8 @@
 from aspectra.errors import AspectraError
 from aspectra.schema import SENTIMENTS, Label, Sentiment, Span
 
+REQUEST = "request"  # Where people choose a sentiment, this stands for a negative point that is a request.
+
 _SENTIMENTS: dict[str, Sentiment] = {name: sentiment for sentiment in SENTIMENTS for name in (sentiment, sentiment[:3])}
 
 

@@ -12,7 +12,7 @@ The soup was cold.,soup,cold,NEG
 The fan is {LONG}.,fan,{LONG},neg
 Nice view. The bed was soft.,bed,soft,pos
 """
-WRONG = "The tea was hot.,coffee,hot,pos\nGood tea and more tea.,tea,Good,pos\n"
+WRONG = "The tea was hot.,coffee,hot,pos\nGood. Tea and more tea. More tea.,tea,Good,pos\n"
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ def test_an_aspect_is_placed(path, record, span):
         (line(sentiment="good"), "'good' is not one of positive"),
         (line(aspect="rices"), "'rices' is not in the text"),
         (line(aspect=" "), "must be a piece of the text"),
-        (line(opinion="was"), "occurs 2 times: add opinion_start"),
+        (line(aspect=None, opinion="was"), "occurs 2 times: .* add opinion_start"),
         (line("Rice, RICE"), "occurs 2 times"),
         (line(aspect_start=24, aspect_end=99), "must be rising integers"),
         (line(aspect_start=24), "must be rising integers"),

@@ -285,3 +285,96 @@ def test_an_opendocument_sheet(tmp_path, expected):
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f'<table:table table:name="labels">{rows}</table:table>')
     assert read_labels(tmp_path / "labels.ods") == expected
+
+
+def whole_text(kind, value):
+    return {"id": "w", "from_name": "verdict", "type": kind, "value": {kind: value}}
+
+
+HYPERTEXT = {"start": "/p[1]/text()[1]", "end": "/p[1]/text()[1]", "startOffset": 0, "endOffset": 4, "text": "Café"}
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        (task([whole_text("choices", ["Negative"])]), "only Label Studio's choice for the whole text, 'Negative'"),
+        (task([whole_text("rating", 2)]), "whole text, 'rating'"),
+        (task([whole_text("taxonomy", [["Food"]])]), "whole text, 'taxonomy'"),
+        (task([{"type": "hypertextlabels", "value": HYPERTEXT | {"hypertextlabels": ["Aspect"]}}]), "HyperText"),
+        (task([{"type": "labels", "value": HYPERTEXT | {"labels": ["Aspect"]}}]), "HyperText"),
+        ({"text": TEXT, "sentiment": "Negative", "annotation_id": 1}, "label for a whole text"),
+        ({"text": TEXT, "label": ["pos"], "Comments": []}, "doccano's classification for the whole text, 'pos'"),
+        ({"text": TEXT, "label": "positive"}, "label for a whole text"),
+        ({"text": TEXT, "cats": ["negative"], "entities": []}, "doccano's classification"),
+    ],
+)
+def test_labels_of_whole_texts_and_of_web_pages_are_refused_by_name(write, record, cause):
+    with pytest.raises(AspectraError, match=f"item 1.*{cause}"):
+        read_labels(write("export.json", json.dumps([record])))
+
+
+def test_a_whole_text_choice_may_stand_beside_spans_or_say_that_there_are_none(expected):
+    tasks = [
+        task([*RESULT, whole_text("choices", ["Mixed"])]),
+        task([whole_text("choices", ["No opinion"])], text=PLAIN),
+    ]
+    assert read_labels(tasks) == expected
+
+
+WISH = "Please add oat milk. Nice cups"
+TYPED_TOPIC = {
+    "id": "a",
+    "from_name": "topic",
+    "type": "textarea",
+    "value": {"start": 0, "end": 10, "text": ["target menu"]},
+}
+WISH_ROWS = [
+    {"text": WISH, "aspect": "", "opinion": "Please add", "sentiment": "neg", "Request": "Yes", "Topic": "target menu"},
+    {"text": WISH, "aspect": "", "opinion": "Nice", "sentiment": "pos", "Request": float("nan"), "Topic": None},
+]
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        WISH_ROWS,
+        [{"text": WISH, "triplets": [{**row, "aspect": None} for row in WISH_ROWS]}],
+        [
+            task(
+                [
+                    region("a", "Please add", "Opinion-Request", WISH),
+                    TYPED_TOPIC,
+                    region("b", "Nice", "Opinion-POS", WISH),
+                ],
+                text=WISH,
+            )
+        ],
+        [{"text": WISH, "label": [[0, 10, "Opinion-Request"], [0, 10, "topic: target menu"], [21, 25, "Opinion-POS"]]}],
+    ],
+    ids=["sheet", "label file", "Label Studio", "doccano"],
+)
+def test_each_format_carries_requests_and_topics(records):
+    found = [(t["aspect"], t["sentiment"], t["request"], t.get("topic")) for t in read_labels(records)[0]["triplets"]]
+    assert found == [(None, "negative", True, "target menu"), (None, "positive", False, None)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"), [({"Request": "maybe"}, "true or false"), ({"sentiment": "pos"}, "negative")]
+)
+def test_an_unclear_request_is_refused(cells, cause):
+    with pytest.raises(AspectraError, match=cause):
+        read_labels([WISH_ROWS[0] | cells])
+
+
+def test_saved_results_give_a_text_for_each_column_and_none_for_an_unread_review(caplog):
+    loud = {"aspect": None, "opinion": "loud", "sentiment": "negative", "opinion_start": 4, "opinion_end": 8}
+    cells = {"pros": "Cheap", "cons": "Too loud"}
+    rows = [
+        {"text": "Cheap\n\nToo loud", "cells": json.dumps(cells), "triplets": [loud | {"column": "cons"}]},
+        {"text": "Viel zu laut", "unread_language": "de", "triplets": []},
+    ]
+    assert [(e["text"], terms(e)) for e in read_labels(rows)] == [
+        ("Cheap", []),
+        ("Too loud", [(None, "loud", "negative")]),
+    ]
+    assert "left out 1 reviews that the model did not read" in caplog.text

@@ -1,18 +1,19 @@
 """From a user's text and triplets to checked labels, with every offset filled in."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aspectra.data_scripts.annotations.offsets import countings, trimmed
-from aspectra.data_scripts.labels import known_sentiment, labelled
+from aspectra.data_scripts.annotations.placing import Drafted, Pair, likeliest_pairs, mentions, sentence_places
+from aspectra.data_scripts.labels import REQUEST, known_sentiment, labelled
 from aspectra.errors import AspectraError
 from aspectra.schema import Label, Span
 from aspectra.tables.cells import as_text
-from aspectra.text.mentions import Mentions, name_words
+from aspectra.text.mentions import name_words
 
+_ROLES = ("aspect", "opinion")
 # Spreadsheets write TRUE and FALSE in their user's language.
-_YES = {"true", "yes", "y", "x", "1", "1.0", "request", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
+_YES = {"true", "yes", "y", "x", "1", "1.0", REQUEST, "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
 _NO = {"false", "no", "n", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
 
 
@@ -23,9 +24,12 @@ def require_keys(record: Any, *keys: str) -> None:
 
 
 def checked_label(text: str, triplet: Any) -> Label:
+    """`request` and `topic` are in the label only if the triplet has them. "request" serves as a sentiment too."""
     require_keys(triplet, "aspect", "sentiment")
+    if as_text(triplet["sentiment"]).strip().casefold() == REQUEST:
+        triplet = {**triplet, "sentiment": "negative", "request": True}
     sentiment = known_sentiment(triplet["sentiment"])
-    label = labelled(text, _span(text, triplet, "aspect"), _span(text, triplet, "opinion"), sentiment)
+    label = labelled(text, *_spans(text, triplet), sentiment)
     if "request" in triplet:
         label["request"] = _is_request(triplet["request"])
         if label["request"] and sentiment != "negative":
@@ -41,18 +45,36 @@ def _is_request(value: Any) -> bool:
     return answer in _YES
 
 
-def _span(text: str, triplet: Mapping[str, Any], role: str) -> Span | None:
+def _spans(text: str, triplet: Mapping[str, Any]) -> Pair:
+    drafted = Drafted.read(as_text(triplet.get("drafted_at")))
+    within = sentence_places(text, as_text(triplet.get("sentence")).strip(), drafted)
+    aspects, opinions = (_candidates(text, triplet, role, within) for role in _ROLES)
+    pairs = likeliest_pairs(text, aspects, opinions, drafted)
+    for role, spans, still_open in zip(_ROLES, (aspects, opinions), zip(*pairs, strict=True), strict=True):
+        if len(set(still_open)) > 1:
+            starts = ", ".join(str(span[0]) for span in spans[:5] if span)
+            raise AspectraError(
+                f"the {role} {triplet[role].strip()!r} occurs {len(spans)} times: under `sentence`, give a piece of "
+                f"the text that holds only the one you mean, or add {role}_start and {role}_end (it starts at {starts})"
+            )
+    return pairs[0]
+
+
+def _candidates(text: str, triplet: Mapping[str, Any], role: str, within: Sequence[Span]) -> Sequence[Span | None]:
+    """Each place that the term may stand for."""
     term, start, end = (triplet.get(key) for key in (role, f"{role}_start", f"{role}_end"))
     start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (start, end))  # As pandas writes.
     has_offsets = (start, end) != (None, None)
     if term is None and not has_offsets:
-        return None
+        return [None]
     if not isinstance(term, str) or not term.strip():
         raise AspectraError(f"the {role} must be a piece of the text, or null with no offsets, not {term!r}")
     if not has_offsets:
-        return _only_mention(text, term.strip(), role)
+        if spans := mentions(text, term.strip(), within):
+            return spans
+        raise AspectraError(f"the {role} {term.strip()!r} is not in the text")
     if type(start) is type(end) is int and 0 <= start < end and (span := _at_offsets(text, term, start, end)):
-        return trimmed(text, *span)
+        return [trimmed(text, *span)]
     if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
         raise AspectraError(
             f"{role}_start and {role}_end must be rising integers from 0 to {len(text)}, not {start!r} and {end!r}"
@@ -68,24 +90,3 @@ def _at_offsets(text: str, term: str, start: int, end: int) -> Span | None:
         return start, end
     spans = ((counting[start], counting[end]) for counting in countings(text) if counting.keys() >= {start, end})
     return next((span for span in spans if name_words(text[slice(*span)]) == name_words(term) != ()), None)
-
-
-def _only_mention(text: str, term: str, role: str) -> Span:
-    """The term as typed, else with other case, spacing or quotes, else inside a word ("rice" in "price")."""
-
-    def found(pattern: str) -> list[Span]:
-        return [(match.start(), match.start() + len(term)) for match in re.finditer(pattern, text)]
-
-    mentions = (
-        found(rf"(?<!\w)(?={re.escape(term)}(?!\w))")
-        or (name_words(term) and Mentions(text).find(term))
-        or found(f"(?={re.escape(term)})")
-    )
-    if not mentions:
-        raise AspectraError(f"the {role} {term!r} is not in the text")
-    if len(mentions) > 1:
-        starts = ", ".join(str(start) for start, _ in mentions[:5])
-        raise AspectraError(
-            f"the {role} {term!r} occurs {len(mentions)} times: add {role}_start and {role}_end (it starts at {starts})"
-        )
-    return mentions[0]

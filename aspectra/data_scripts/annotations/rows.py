@@ -10,8 +10,10 @@ from aspectra.errors import AspectraError
 from aspectra.tables.cells import as_text
 from aspectra.tables.columns import is_text_name, listing
 
-_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
-_PARTS = ("aspect", "opinion", "sentiment", *_OFFSETS)
+OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+WHOLE_TEXT_LABELS = "A label for a whole text cannot be learned from: mark the aspects and opinions in it"
+
+_PARTS = ("aspect", "opinion", "sentiment", *OFFSETS)
 _NAMES = {
     "triplets": "triplets",
     "aspect": "(aspect|target)( (term|word|phrase|span|text))?s?",
@@ -19,7 +21,8 @@ _NAMES = {
     "sentiment": "sentiments?|polarity",
     "request": "(is )?request[?]?",
     "topic": "topic",
-    **{name: name.replace("_", " ") for name in _OFFSETS},
+    "drafted_at": "drafted at",
+    **{name: name.replace("_", " ") for name in OFFSETS},
 }
 _NUMBERED = re.compile(rf"({_NAMES['aspect']}|{_NAMES['opinion']}|{_NAMES['sentiment']}) ?\d+")
 
@@ -33,10 +36,13 @@ def known_columns(*names: str) -> dict[str, str]:
     columns = {}
     for key, matches in found.items():
         matches = [name for name in matches if plain[name] == key] or matches
+        matches = [name for name in matches if plain[name] != "sentence"] or matches
         if len(matches) > 1:
             raise AspectraError(f"several columns could be the {key}: {listing(matches)}. Name just one {key!r}")
         if matches:
             columns[key] = matches[0]
+    # Beside a column of whole reviews, this one says where in the review a row's terms are.
+    columns |= {"sentence": name for name in plain if plain[name] == "sentence" and name != columns.get("text")}
     if "triplets" not in columns and (numbered := [name for name in plain if _NUMBERED.fullmatch(plain[name])]):
         raise AspectraError(f"a row holds several triplets, in {listing(numbered)}. Give each triplet a row of its own")
     return columns
@@ -50,6 +56,8 @@ def label_columns(*names: str) -> dict[str, str]:
     if not (columns.keys() >= {"text", "triplets"} or columns.keys() >= {"text", "aspect", "sentiment"}):
         is_draft = "text" not in columns and {"row", "score"} <= set(names)
         advice = ". For labels, run `aspectra extract` or `classify` with --per-review" if is_draft else ""
+        if "text" in columns and ("sentiment" in columns or "label" in names):
+            advice = f". {WHOLE_TEXT_LABELS}"
         raise AspectraError(
             "expected text and triplets, or text, aspect, opinion and sentiment; "
             f"found the keys {listing(list(map(str, names)))}{advice}"
@@ -72,15 +80,27 @@ def listed_triplets(value: Any) -> list[Any]:
     return value
 
 
+def by_cell(cells: Any, triplets: list[Any]) -> list[tuple[str, list[Any]]]:
+    """Each cell and its triplets, if `extract` read the review from several columns. Their offsets index the cell."""
+    columns = {triplet.get("column") for triplet in triplets if isinstance(triplet, Mapping)} - {None}
+    if not (cells and columns):
+        return []
+    cells = json.loads(cells) if isinstance(cells, str) else cells
+    texts = {name: text for name, text in cells.items() if text}
+    if any(triplet.get("column") not in texts for triplet in triplets):
+        raise AspectraError(f"each triplet of this review needs a `column`, out of {listing(list(texts))}")
+    return [(text, [triplet for triplet in triplets if triplet["column"] == name]) for name, text in texts.items()]
+
+
 def row_triplets(row: Mapping[str, Any], text: str) -> list[dict[str, Any]]:
     """The triplet in a row of cells, or none if they are all empty. An empty or NULL term is implicit."""
     triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _PARTS}
     for role in "aspect", "opinion":
         if triplet[role] in ("NULL", "Null", "null") and triplet[role] not in text:
             triplet[role] = None
-    for key in _OFFSETS:
+    for key in OFFSETS:
         if whole := re.fullmatch(r"(\d+)([.,]0+)?", triplet[key] or ""):
             triplet[key] = int(whole[1])
     if all(value is None for value in triplet.values()):
         return []
-    return [triplet | {key: row[key] for key in ("request", "topic") if key in row}]
+    return [triplet | {key: row[key] for key in ("request", "topic", "sentence", "drafted_at") if key in row}]

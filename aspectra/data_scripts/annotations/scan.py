@@ -3,16 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, get_args
 
 from aspectra.data_scripts.annotations import tools
 from aspectra.data_scripts.annotations.checking import checked_label, require_keys
-from aspectra.data_scripts.annotations.rows import known_columns, label_columns, listed_triplets, row_triplets
+from aspectra.data_scripts.annotations.placing import mentions
+from aspectra.data_scripts.annotations.rows import (
+    OFFSETS,
+    by_cell,
+    known_columns,
+    label_columns,
+    listed_triplets,
+    row_triplets,
+)
 from aspectra.data_scripts.annotations.sources import Entry
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
-from aspectra.schema import Example
+from aspectra.schema import Convention, Example
 from aspectra.tables.cells import as_text
 from aspectra.text.limits import checked_text
 from aspectra.text.mentions import name_words
@@ -39,21 +49,35 @@ class LabelScan:
     left_out: Counter[str] = field(default_factory=Counter)  # What is no fault and no label either.
     # In a table with a row for each triplet: the example of each text so far, and the last row's text.
     _by_text: dict[str | tuple[str, ...], int] = field(default_factory=dict)
-    _last_text: str | None = None
+    _last_text: str = ""
+    _without_text: list[tuple[str, Mapping[str, Any]]] = field(default_factory=list)  # The rows since that one.
 
     def read(self, entries: Iterable[Entry]) -> None:
         for place, read in entries:
-            try:
+            with self._noting_faults(place):
                 self._record(place, read())
-            except AspectraError as error:
-                self.faults.append(Finding(self.source, place, str(error)))
-            except (LookupError, TypeError, ValueError, AttributeError) as error:
-                cause = f"the record is not in its format's shape ({type(error).__name__}: {error})"
-                self.faults.append(Finding(self.source, place, cause))
+        self._place_rows_without_text(next_text="")
+        labels = [label for example in self.examples for label in example["triplets"]]
+        if any("request" in label for label in labels):  # Whoever marks requests leaves the other points unmarked.
+            for label in labels:
+                label.setdefault("request", False)
+
+    @contextmanager
+    def _noting_faults(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except AspectraError as error:
+            self.faults.append(Finding(self.source, place, str(error)))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            cause = f"the record is not in its format's shape ({type(error).__name__}: {error})"
+            self.faults.append(Finding(self.source, place, cause))
 
     def _record(self, place: str, record: Any) -> None:
         if not isinstance(record, Mapping):
             require_keys(record, "text", "triplets")
+        if as_text(record.get("unread_language")):
+            self.left_out["reviews that the model did not read, as they are in another language"] += 1
+            return
         if tools.is_label_studio(record):
             if (record := tools.label_studio_task(record)) is None:
                 self.left_out["tasks with no annotation"] += 1
@@ -67,25 +91,44 @@ class LabelScan:
         if not isinstance(text := row["text"], str):
             raise AspectraError(f'"text" must be a string, not {text!r:.60}')
         triplets = listed_triplets(row["triplets"])
-        self._add(self._new(text, place), place, triplets)
+        for cell, its_triplets in by_cell(record.get("cells"), triplets) or [(text, triplets)]:
+            self._add(self._new(cell, place), place, its_triplets)
+            if (convention := record.get("convention")) in get_args(Convention):
+                self.examples[-1]["convention"] = convention
 
     def _triplet_row(self, place: str, row: Mapping[str, Any]) -> None:
-        """Rows with one text are one example. A row with no text goes on with the one above, as merged cells do."""
-        text = as_text(row["text"]) if as_text(row["text"]).strip() else self._last_text
-        triplets = row_triplets(row, text or "")
-        if text is None:
-            if triplets:
-                raise AspectraError("the text is empty")
+        if not (text := as_text(row["text"])).strip():
+            self._without_text.append((place, row))
             return
+        self._place_rows_without_text(text)
+        self._add_row(place, row, text)
+        self._last_text = text
+
+    def _place_rows_without_text(self, next_text: str) -> None:
+        """Such a row goes on with the one above, as merged cells do.
+
+        If its terms are not there, it was inserted on top of the next review, or its `sentence` is a new one.
+        """
+        for place, row in self._without_text:
+            texts = [text for text in (self._last_text, next_text, as_text(row.get("sentence"))) if text.strip()]
+            with self._noting_faults(place):
+                if triplets := row_triplets(row, self._last_text):
+                    if not texts:
+                        raise AspectraError("the text is empty")
+                    self._add_row(place, row, max(texts, key=partial(_fit, triplets[0])))
+        self._without_text.clear()
+
+    def _add_row(self, place: str, row: Mapping[str, Any], text: str) -> None:
+        """Rows with one text are one example."""
+        triplets = row_triplets(row, text)
         # Copies of a text may differ in spacing, case and quotes, but offsets count in a row's own copy.
-        has_offsets = any(isinstance(value, int) for triplet in triplets for value in triplet.values())
+        has_offsets = any(triplet[key] is not None for triplet in triplets for key in OFFSETS)
         keys = re.sub(r"\s", " ", text.rstrip()), name_words(text)
         index = self._by_text.get(keys[0], None if has_offsets else self._by_text.get(keys[1]))
         if index is None:
             index = self._new(text, place)
         for key in keys:
             self._by_text.setdefault(key, index)
-        self._last_text = text
         self._add(index, place, triplets)
 
     def _new(self, text: str, place: str) -> int:
@@ -123,6 +166,13 @@ class LabelScan:
             first: dict[Any, str] = {}
             for label, place in zip(example["triplets"], places, strict=True):
                 pair = key_of(label).pair
-                if all(pair) and (earlier := first.setdefault(pair, label["sentiment"])) != label["sentiment"]:
+                if pair[1] and (earlier := first.setdefault(pair, label["sentiment"])) != label["sentiment"]:
                     terms = f"({label['aspect']!r}, {label['opinion']!r})"
                     yield Finding(self.source, place, f"{terms} is both {earlier} and {label['sentiment']}")
+
+
+def _fit(triplet: Mapping[str, Any], text: str) -> tuple[bool, bool]:
+    """Whether the text holds the row's terms, and its sentence."""
+    aspect, opinion, sentence = (as_text(triplet.get(key)).strip() for key in ("aspect", "opinion", "sentence"))
+    has_terms = all(mentions(text, term) for term in (aspect, opinion) if term)
+    return has_terms, has_terms and bool(sentence and mentions(text, sentence))
