@@ -1,10 +1,12 @@
 """Where a text mentions an aspect that is given by name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from operator import contains
 
 from aspectra.text.plain import PARAGRAPH_BREAK, PlainText
+from aspectra.text.plurals import plurals
 from aspectra.text.words import WORD, word_form
 
 Span = tuple[int, int]
@@ -34,11 +36,15 @@ class Mentions:
         for position, word in enumerate(self._words):
             self._positions[word].append(position)
 
-    def find(self, name: str) -> list[Span]:
-        """The offsets of each mention, in text order. `name` has at least one word."""
-        words = name_words(name)
-        starts = (i for i in self._positions.get(words[0], ()) if self._words[i : i + len(words)] == words)
-        return [span for first in starts if (span := self._span(first, len(words)))]
+    def find(self, name: str, or_plural: bool = False) -> list[Span]:
+        """The offsets of each mention, in text order. `name` has at least one word.
+
+        With `or_plural`, any of its words may be in the plural, as in "wine lists" and "bottles of wine".
+        """
+        forms = [{word, *plurals(word)} if or_plural else {word} for word in name_words(name)]
+        candidates = sorted(i for form in forms[0] for i in self._positions.get(form, ()))
+        starts = (i for i in candidates if self._has_words(i, forms))
+        return [span for first in starts if (span := self._span(first, len(forms)))]
 
     def longest(self, names: Collection[tuple[str, ...]], most_words: int) -> Iterator[tuple[tuple[str, ...], Span]]:
         """The mentions of many names, each given as its `name_words`. Of those that overlap, the first and longest."""
@@ -49,6 +55,10 @@ class Mentions:
             if words and (span := self._span(first, len(words))):
                 yield words, span
             first += len(words) or 1
+
+    def _has_words(self, first: int, forms: Sequence[Collection[str]]) -> bool:
+        words = self._words[first : first + len(forms)]
+        return len(words) == len(forms) and all(map(contains, forms, words))
 
     def _span(self, first: int, length: int) -> Span | None:
         """The offsets of these words, unless a paragraph ends among them."""

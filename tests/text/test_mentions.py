@@ -30,6 +30,30 @@ def test_a_name_matches_whole_words(text, name, mentions):
     assert [text[start:end] for start, end in Mentions(text).find(name)] == mentions
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "mentions"),
+    [
+        ("battery", "Batteries, battery, batter", ["Batteries", "battery"]),
+        ("key", "keys, keies", ["keys"]),
+        ("box", "boxes", ["boxes"]),
+        ("sandwich", "sandwiches", ["sandwiches"]),
+        ("potato", "potatoes", ["potatoes"]),
+        ("photo", "photos", ["photos"]),
+        ("knife", "knives", ["knives"]),
+        ("shelf", "shelves", ["shelves"]),
+        ("salesman", "salesmen", ["salesmen"]),
+        ("mouse", "mice", ["mice"]),
+        ("wine list", "wine lists, wine", ["wine lists"]),
+        ("bottle of wine", "two bottles of wine, bottles of", ["bottles of wine"]),
+        ("rat", "rates, rats", ["rats"]),
+        ("new", "news", []),
+        ("glasses", "a glass", []),
+    ],
+)
+def test_the_plural_of_a_name_matches_it_on_request(name, text, mentions):
+    assert [text[start:end] for start, end in Mentions(text).find(name, or_plural=True)] == mentions
+
+
 @given(
     st.lists(st.sampled_from(["rice", "Rice", "price", "rices", "😀", "&amp;", "<p>"])), st.sampled_from([" ", ", "])
 )
