@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.text.brackets import Treebank
 from aspectra.text.graphs import TreePath, chain_distances, dependency_paths, graph_attention, laplacian, tree_distances
 from aspectra.text.mentions import Span
 from aspectra.text.parsing import parser_for
 from aspectra.text.windows import Window, WindowEncoder, Words
+
+_MOST_SOLVED_CHAINS = 2**15
 
 
 class Question(NamedTuple):
@@ -37,6 +39,7 @@ class QuestionEncoder:
     def __init__(self, tokenizer: Tokenizer, config: Mapping[str, Any]) -> None:
         self._config = config
         self._encoder = WindowEncoder(tokenizer, config["max_tokens"], parser_for(config))
+        self._solved_chains: dict[tuple[int, int, int], np.ndarray] = {}
 
     def questions(
         self, texts: Sequence[str], spans: Sequence[Sequence[Span]], treebank: Treebank | None = None
@@ -44,7 +47,7 @@ class QuestionEncoder:
         """For each text, the question of each of its character spans. One that touches no window's word has none."""
         if (treebank is not None) != (self._config["graph"] == "constituency"):
             raise AspectraError(
-                "This model reads constituency trees. Give them with --tree-file, or in Python as `trees`."
+                f"This model reads constituency trees. Give them with {parameter('trees')}."
                 if treebank is None
                 else f"Trees were given, but this model does not read them: its graph is {self._config['graph']!r}."
             )
@@ -57,9 +60,22 @@ class QuestionEncoder:
     def pack(self, rows: Sequence[QuestionRow]) -> dict[str, np.ndarray]:
         """The arrays of `WindowEncoder.pack`, with `aspects` [aspects, 3] and `graph_attention` [aspects, words]."""
         aspects = np.array([(i, *aspect) for i, row in enumerate(rows) for aspect in row.aspects], np.int64)
-        distances = (tree_distances(row.tree) if row.tree else chain_distances(len(row.words)) for row in rows)
-        attention = graph_attention([laplacian(between, self._config) for between in distances], aspects)
+        if self._config["graph"] == "chain":
+            attention = np.zeros((len(aspects), max(len(row.words) for row in rows)), np.float32)
+            for weights, (row, first, last) in zip(attention, aspects.tolist(), strict=True):
+                words = len(rows[row].words)
+                weights[:words] = self._chain_attention(words, first, last)
+        else:
+            attention = graph_attention([laplacian(tree_distances(row.tree), self._config) for row in rows], aspects)
         return {**self._encoder.pack([row.words for row in rows]), "aspects": aspects, "graph_attention": attention}
+
+    def _chain_attention(self, words: int, first: int, last: int) -> np.ndarray:
+        """On a chain it depends on these three numbers alone, so sentences that share them share one solution."""
+        if (solved := self._solved_chains.get((words, first, last))) is None:
+            [solved] = graph_attention([laplacian(chain_distances(words), self._config)], np.array([[0, first, last]]))
+            if len(self._solved_chains) < _MOST_SOLVED_CHAINS:
+                self._solved_chains[words, first, last] = solved
+        return solved
 
 
 def _place(span: Span, windows: Sequence[Window]) -> tuple[Window, Span] | None:
