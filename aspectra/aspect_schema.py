@@ -24,4 +24,5 @@ class AspectSentiment(TypedDict):
     score: float | None
     aspect_start: int | None
     aspect_end: int | None
+    probabilities: NotRequired[list[float] | None]  # Of each of `SENTIMENTS`, on request.
     attention: NotRequired[list[list[WordAttention]] | None]  # For each hop, each word of the sentence.

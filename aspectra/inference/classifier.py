@@ -13,9 +13,11 @@ from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.given_aspects import Asked, Item, as_list, read_item
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
+from aspectra.inference.temperature import with_temperature
 from aspectra.schema import SENTIMENT_TASK, SENTIMENTS
 from aspectra.text.brackets import Treebank
 from aspectra.text.chunks import chunks
+from aspectra.text.language import other_language
 from aspectra.text.questions import Question, QuestionEncoder, QuestionRow, Span
 from aspectra.text.windows import count_tokens
 
@@ -43,6 +45,11 @@ class AspectClassifier(Runner):
         super().__init__(backend, tokenizer, config, checkpoint)
         self.encoder = QuestionEncoder(tokenizer, config)
 
+    @property
+    def temperature(self) -> float:
+        """What calibration divides the logits by. A model that was never calibrated has 1."""
+        return self.config.get("temperature", 1.0)
+
     def classify(
         self,
         items: Iterable[Item],
@@ -50,16 +57,22 @@ class AspectClassifier(Runner):
         batch_size: int | None = None,
         explain: bool = False,
         trees: str | Treebank | None = None,
+        *,
+        any_language: bool = False,
+        probabilities: bool = False,
     ) -> Iterator[list[AspectSentiment]]:
         """Each item's results, lazily and in order.
 
         Args:
             items: Each is `{"text": ..., "aspects": [...]}`. An aspect is a name, which gives a result for each
-                mention, or `{"start": ..., "end": ...}`.
+                mention of it or of its plural, or `{"start": ..., "end": ...}`.
             aspects: The aspects of each item that has none of its own, such as a bare text.
             batch_size: The most windows in a batch. By default, as many as suit their length and the device.
             explain: Add each hop's attention to each word.
             trees: For a model on constituency trees, those of all the texts, in Penn bracket notation.
+            any_language: Read every text. By default, one that is clearly in none of the model's `languages` gets
+                the results of aspects that are not mentioned.
+            probabilities: Add the probability of each of `SENTIMENTS`, not rounded.
         """
         if isinstance(items, str | Mapping):
             raise NotTextError("`classify` takes many items. Put a single one in a list.")
@@ -69,10 +82,19 @@ class AspectClassifier(Runner):
         treebank = Treebank(trees) if isinstance(trees, str) else trees
         shared = None if aspects is None else as_list(aspects, "the call")
         asked = (read_item(item, number, shared) for number, item in enumerate(items))
-        return self._classify(asked, batch_size, explain, treebank)
+        if not any_language and (languages := self.config.get("languages")):
+            asked = (
+                item.unread() if item.has_mentions and other_language(item.text, languages) else item for item in asked
+            )
+        return self._classify(asked, batch_size, treebank, explain, probabilities)
 
     def _classify(
-        self, items: Iterable[Asked], batch_size: int | None, explain: bool, treebank: Treebank | None
+        self,
+        items: Iterable[Asked],
+        batch_size: int | None,
+        treebank: Treebank | None,
+        explain: bool,
+        probabilities: bool,
     ) -> Iterator[list[AspectSentiment]]:
         ahead, behind = tee(items)
         for texts in chunks((item.text for item in ahead), CHUNK_TEXTS, CHUNK_CHARACTERS):
@@ -86,6 +108,8 @@ class AspectClassifier(Runner):
                     question = of_text.get(span) if span else None
                     answer = question and answers[question.window.words, question.tree][question.aspect]
                     results.append(_result(term, span, answer))
+                    if probabilities:
+                        results[-1]["probabilities"] = answer.scores.tolist() if answer else None
                     if explain:
                         results[-1]["attention"] = question and answer and self._attention(item.text, question, answer)
                 yield results
@@ -100,8 +124,8 @@ class AspectClassifier(Runner):
         inputs, given = tee(map(self.encoder.pack, batches))
         answers: dict[Any, dict[Span, _Answer]] = {}
         for batch, output, packed in zip(batches, self.backend.run(inputs), given, strict=True):
-            columns = output["scores"], packed["graph_attention"], output["content_attention"]
-            in_order = map(_Answer, *columns, output["mixed_attention"])
+            attention = packed["graph_attention"], output["content_attention"], output["mixed_attention"]
+            in_order = map(_Answer, with_temperature(output["scores"], self.temperature), *attention)
             answers |= {(row.words, row.tree): dict(zip(row.aspects, in_order, strict=False)) for row in batch}
         return answers
 

@@ -20,6 +20,14 @@ class Asked(NamedTuple):
     text: str
     aspects: list[tuple[str, Span | None]]
 
+    @property
+    def has_mentions(self) -> bool:
+        return any(span for _, span in self.aspects)
+
+    def unread(self) -> "Asked":
+        """The same terms, with nothing for the model to answer."""
+        return Asked(self.text, [(term, None) for term, _ in self.aspects])
+
 
 def as_list(aspects: Any, name: str) -> list[Any]:
     """One aspect, or several. `name` says whose they are."""
@@ -50,7 +58,7 @@ def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
             )
         elif name_words(aspect):
             mentions = mentions or Mentions(text)
-            spans = mentions.find(aspect)
+            spans = mentions.find(aspect, or_plural=True)
         else:
             raise AspectraError(f"Item {number} has the aspect {aspect!r}, which holds no word.")
         asked.aspects.extend([(text[start:end], (start, end)) for start, end in spans] or [(aspect, None)])

@@ -20,11 +20,11 @@ class AspectSentimentPipeline(AspectraPipeline):
 
     Args:
         backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has a graph.
-        aspects, batch_size, explain, trees: Defaults for each call. See `AspectClassifier.classify`.
+        aspects, batch_size, explain, trees, any_language: Defaults for each call. See `AspectClassifier.classify`.
     """
 
     runner_class = AspectClassifier
-    options = ("aspects", "batch_size", "explain", "trees")
+    options = ("aspects", "batch_size", "explain", "trees", "any_language")
     purpose = "classifies given aspects"
 
     def __call__(

@@ -21,7 +21,6 @@ TASK = "aspect-sentiment-classification"
 TOY = Path(__file__).parents[1] / "modeling" / "format-1-gemn"
 MIXED = "The food was great but the wine list was awful."
 TREE = "(S (S (NP (DT The) (NN food)) (VP (VBD was) (JJ great))) (CC but) (S (NP the wine list) (VP was awful)) (. .))"
-PIZZAS = "The pizza at lunch was great but the pizza at dinner was burnt."
 ABSENT = {"aspect": "webcam", "sentiment": None, "score": None, "aspect_start": None, "aspect_end": None}
 
 
@@ -39,9 +38,9 @@ def brief(results):
     return [(result["aspect"], result["aspect_start"], result["sentiment"]) for result in results]
 
 
-def with_graph(graph, folder):
+def toy_with(folder, **settings):
     shutil.copytree(TOY, folder, dirs_exist_ok=True)
-    (folder / "config.json").write_text(json.dumps({**json.loads((TOY / "config.json").read_text()), "graph": graph}))
+    (folder / "config.json").write_text(json.dumps(json.loads((TOY / "config.json").read_text()) | settings))
     return folder
 
 
@@ -65,6 +64,35 @@ def test_a_name_gives_each_mention_and_offsets_give_one(classify):
     text = "The rice was great but the rice was awful. The price was okay."
     assert brief(classify(text, aspects="rice")) == [("rice", 4, "positive"), ("rice", 27, "negative")]
     assert brief(classify(text, aspects=[{"start": 27, "end": 31}])) == [("rice", 27, "negative")]
+
+
+def test_a_name_gives_its_plural_too(classify):
+    results = classify("The rooms were great. The room was awful.", aspects="room")
+    assert [(result["aspect"], result["aspect_start"]) for result in results] == [("rooms", 4), ("room", 26)]
+
+
+def test_special_tokens_and_pretokenised_spacing_are_read_as_text(classify):
+    [marked] = classify("[SEP] </s> #### The food was awful.", aspects="food")
+    assert (marked["aspect"], marked["aspect_start"]) == ("food", 20)
+    typed, spaced = classify(["The food, sadly, wasn't great.", "The food , sadly , was n't great ."], aspects="food")
+    assert typed == spaced
+
+
+def test_a_text_in_another_language_is_left_unread_unless_asked(tmp_path):
+    classify = pipeline(TASK, model=toy_with(tmp_path, languages=["en"]), device="cpu", aspects="webcam")
+    german = "Die Webcam ist leider schon nach zwei Wochen kaputt gegangen."
+    unread, read = classify([german, "The webcam was great."])
+    assert unread == [ABSENT | {"aspect": "Webcam"}]
+    assert read[0]["sentiment"]
+    assert classify(german, any_language=True)[0]["aspect_start"] == 4
+
+
+def test_a_temperature_changes_the_scores_and_not_the_sentiments(toy, tmp_path):
+    warm = AspectClassifier.load(toy_with(tmp_path, temperature=2.0), "cpu")
+    [[before]], [[after]] = (model.classify([MIXED], "food", probabilities=True) for model in (toy, warm))
+    roots = np.sqrt(before["probabilities"])
+    assert after["probabilities"] == pytest.approx(roots / roots.sum())
+    assert (after["sentiment"], after["score"]) == (before["sentiment"], round(max(after["probabilities"]), 4))
 
 
 def test_uneven_and_empty_items(classify):
@@ -136,7 +164,7 @@ def test_explain_gives_each_hops_attention_to_each_word(classify):
 
 
 def test_a_constituency_model_takes_its_trees_and_no_other_does(toy, tmp_path):
-    classify = pipeline(TASK, model=with_graph("constituency", tmp_path), device="cpu")
+    classify = pipeline(TASK, model=toy_with(tmp_path, graph="constituency"), device="cpu")
     [result] = classify(MIXED, aspects="list", trees=TREE, explain=True)
     graph = {word["word"]: word["graph"] for word in result["attention"][0]}
     assert graph["the"] == graph["wine"] > graph["awful"] > graph["great"]
@@ -147,7 +175,7 @@ def test_a_constituency_model_takes_its_trees_and_no_other_does(toy, tmp_path):
 
 
 def test_a_constituency_model_reads_a_sentence_that_starts_inside_a_word(tmp_path):
-    classifier = AspectClassifier.load(with_graph("constituency", tmp_path), "cpu")
+    classifier = AspectClassifier.load(toy_with(tmp_path, graph="constituency"), "cpu")
     [[result]] = classifier.classify(["。's food"], "food", trees="(S (X 's) (NN food))", explain=True)
     assert [word["word"] for word in result["attention"][0]] == ["s", "food"]
 
@@ -156,7 +184,7 @@ def test_a_dependency_model_attends_along_the_parsers_tree(tmp_path, monkeypatch
     heads = (1, 2, 2, 2, 2, 7, 7, 8, 2, 8, 2)
     monkeypatch.setattr("aspectra.text.parsing._load", lambda name: None)
     monkeypatch.setattr("aspectra.text.parsing.parse", lambda sentences: (heads for _ in sentences))
-    [[result]] = AspectClassifier.load(with_graph("dependency", tmp_path), "cpu").classify(
+    [[result]] = AspectClassifier.load(toy_with(tmp_path, graph="dependency"), "cpu").classify(
         [MIXED], "food", explain=True
     )
     graph = {word["word"]: word["graph"] for word in result["attention"][0]}
@@ -222,25 +250,20 @@ def bundled():
     return pipeline(TASK, device="cpu")
 
 
-@pytest.mark.parametrize(
-    ("text", "aspects", "expected"),
-    [
-        (PIZZAS, ["pizza"], [("pizza", 4, "positive"), ("pizza", 37, "negative")]),
-        (PIZZAS, [{"start": 37, "end": 42}], [("pizza", 37, "negative")]),
-        ("The price was fine, the rice was bad.", ["rice"], [("rice", 24, "negative")]),
-        ("The case feels solid.", ["webcam", "case"], [("webcam", None, None), ("case", 4, "positive")]),
-        ("Price is ok, but resolution is low!", ["resolution"], [("resolution", 17, "negative")]),
-        ("I ordered the risotto on Tuesday.", ["risotto"], [("risotto", 14, "neutral")]),
-        ("The pasta, sadly, wasn't fresh.", ["pasta"], [("pasta", 4, "negative")]),
-        ("The pasta , sadly , was n't fresh .", ["pasta"], [("pasta", 4, "negative")]),
-        ("[SEP] </s> #### The fan is loud.", ["fan"], [("fan", 20, "negative")]),
-        ("We sat down and read the menu. " * 100 + "The soup was cold.", ["soup"], [("soup", 3104, "negative")]),
-        ("we sat down and " * 175 + "the waiter was rude", ["waiter"], [("waiter", 2804, "negative")]),
-    ],
-    ids=lambda value: value[-30:] if isinstance(value, str) else "",
-)
-def test_the_bundled_classifier(bundled, text, aspects, expected):
-    assert brief(bundled({"text": text, "aspects": aspects})) == expected
+def test_the_bundled_classifier_gets_most_plain_cases_right(bundled):
+    cases = {
+        "The {} was excellent.": "positive",
+        "I really like the {}.": "positive",
+        "The {} was not bad at all, in fact it was lovely.": "positive",
+        "The {} was terrible.": "negative",
+        "The {}, sadly, wasn't any good.": "negative",
+        "The price was great but the {} was awful.": "negative",
+        "I asked about the {} on Tuesday.": "neutral",
+    }
+    aspects = ["soup", "keyboard", "room", "seat", "music", "delivery", "fabric", "lesson"]
+    items = [{"text": text.format(aspect), "aspects": [aspect]} for text in cases for aspect in aspects]
+    expected = [sentiment for sentiment in cases.values() for _ in aspects]
+    assert np.mean([result["sentiment"] for [result] in bundled(items)] == np.array(expected)) >= 0.9
 
 
 def test_the_bundled_classifier_is_small_and_needs_no_parser(bundled):

@@ -46,3 +46,17 @@ def test_labels_out_of_reach_are_counted_and_one_inside_a_word_is_learned(tiny_b
     notes = caplog.text
     assert "1 labels with no aspect in the text" in notes
     assert "1 labels with an aspect that holds no word" in notes
+
+
+def test_soft_labels_are_learned_as_probabilities_and_training_resets_the_temperature(
+    tiny_backbone, labelled, tmp_path
+):
+    example = labelled("The food was okay.", ("food", "okay", "neutral"))
+    example["triplets"][0]["probabilities"] = [0.3, 0.1, 0.6]
+    write_json_lines(soft := tmp_path / "soft.jsonl", [example] * 16)
+    write_json_lines(dev := tmp_path / "dev.jsonl", [labelled("great room", ("room", "great", "positive"))])
+    flags = "--graph chain --max_steps 40 --eval_strategy no --save_strategy no --export false --temperature 5"
+    gold = [labelled("awful staff", ("staff", "awful", "negative"))]
+    folder = train(tiny_backbone, gold, tmp_path, f"{flags} --head_dropout 0 --soft_label_file {soft} --dev_file {dev}")
+    [[result]] = AspectClassifier.load(folder).classify([example["text"]], "food", probabilities=True)
+    assert result["probabilities"] == pytest.approx([0.3, 0.1, 0.6], abs=0.07)

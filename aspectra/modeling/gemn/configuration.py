@@ -35,6 +35,7 @@ class GemnConfig(AspectraConfig):
         head_dropout: Dropout before the last layer.
         input_dropout: Dropout on the LSTM's input.
         recurrent_dropout: Dropout on the LSTM's recurrent connections.
+        temperature: The logits are divided by it before they become scores. `aspectra calibrate` sets it.
     """
 
     model_type = "gemn"
@@ -56,13 +57,14 @@ class GemnConfig(AspectraConfig):
     head_dropout: float = 0.2
     input_dropout: float = 0.5
     recurrent_dropout: float = 0.3
+    temperature: float = 1.0
 
     def check(self) -> None:
         super().check()
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise AspectraError(f"There is no {name} {getattr(self, name)!r}. Choose from {', '.join(choices)}.")
-        self._require_positive("memory_size", "hops", "length_scale", "kernel_shape", "graph_decay")
+        self._require_positive("memory_size", "hops", "length_scale", "kernel_shape", "graph_decay", "temperature")
         if self.kernel == "gamma_exponential" and self.kernel_shape > 2:
             raise AspectraError(f"kernel_shape is {self.kernel_shape}; the γ of gamma_exponential is at most 2.")
         if self.memory == "bilstm" and self.memory_size % 2:

@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerBase
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.gemn.attention import Hop
 from aspectra.modeling.gemn.configuration import GemnConfig
@@ -26,7 +26,7 @@ class GemnOutput(ModelOutput):
 
     Args:
         loss: The mean cross-entropy, where labels were given.
-        scores: [aspects, 3]: the probability of each of `SENTIMENTS`.
+        scores: [aspects, 3]: the probability of each of `SENTIMENTS`, before the config's temperature is applied.
         content_attention: [aspects, hops, words]: the p of Eq. 12.
         mixed_attention: [aspects, hops, words]: the weights with which each hop read the memories.
     """
@@ -60,7 +60,9 @@ class GemnForAspectSentiment(AspectraModel):
         """An LSTM takes only the encoder's word vectors. For one, `name_or_path` can also be a GloVe text file."""
         if Path(name_or_path).is_file():
             if settings.setdefault("memory", "lstm") == "transformer":
-                raise AspectraError(f"{name_or_path} is a file, so it is read as word vectors. Use --memory lstm.")
+                raise AspectraError(
+                    f"{name_or_path} is a file, so it is read as word vectors. Use {parameter('memory', 'lstm')}."
+                )
             vectors = WordVectors.from_glove(Path(name_or_path))
         elif settings.get("memory", "transformer") == "transformer":
             return super().from_backbone(name_or_path, **settings)
@@ -103,7 +105,7 @@ class GemnForAspectSentiment(AspectraModel):
             input_ids, word_tokens, attention_mask: As `WindowEncoder.pack` gives them.
             aspects: [aspects, 3]: the row, and the first and last word.
             graph_attention: [aspects, words]: the z of Eq. 15.
-            labels: [aspects]: the sentiments.
+            labels: [aspects]: the sentiments. Or [aspects, 3]: their probabilities.
         """
         tokens = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
         encoded = self.projection(tokens if self.lstm is None else self.lstm(tokens, attention_mask))
