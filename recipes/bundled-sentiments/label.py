@@ -1,35 +1,45 @@
-"""Writes the teacher's sentiments for known aspects in unlabelled sentences: python label.py TEACHER OUTPUT.jsonl"""
+"""Writes the teacher's soft labels of the sentences from mentions.py."""
 
-import sys
+import argparse
+import json
 from pathlib import Path
+from typing import Any
 
-from aspectra.data_scripts import load_corpus
+import numpy as np
+
 from aspectra.data_scripts.label_files import write_json_lines
+from aspectra.data_scripts.labels import labelled
 from aspectra.inference import AspectClassifier
+from aspectra.inference.temperature import with_temperature
+from aspectra.schema import Example
 from aspectra.tables import atomic_output
-from aspectra.training.data.aspect_lexicon import aspect_lexicon, known_aspects
-from aspectra.training.distillation.sentences import sample_sentences
 
-MEMD = [f"memd-absa/{name}" for name in ("restaurant", "laptop", "hotel")]
-DMASTE = [f"dmaste/{name}" for name in ("electronics", "beauty", "fashion", "home")]
-LABELLED = ["semeval/14res", "semeval/14lap", "mams/atsa", *MEMD, *DMASTE]
-# All the sentences of the first corpora are taken, and a sample of the others'.
-WHOLE = ["unlabeled-yelp/restaurant", "unlabeled-yelp/hotel", "unlabeled-amazon/electronics", *MEMD, *DMASTE]
-SAMPLED = [f"unlabeled-amazon/{name}" for name in ("book", "fashion", "grocery", "home", "pet", "toy")]
-SAMPLE, MAX_WORDS = 50_000, 45
+TEMPERATURE = 1.5  # The teacher is too sure of itself. Flatter probabilities tell the student which cases are close.
 
-teacher, output = sys.argv[1:]
-with atomic_output(Path(output)) as path:
-    lexicon = aspect_lexicon(example for name in LABELLED for example in load_corpus(name)["train"].to_list())
-    sentences = sample_sentences(WHOLE, sys.maxsize, MAX_WORDS, 0) + sample_sentences(SAMPLED, SAMPLE, MAX_WORDS, 0)
-    distinct = dict.fromkeys(sentences)
-    items = [{"text": text, "aspects": found} for text in distinct if (found := known_aspects(text, lexicon))]
-    results = AspectClassifier.load(teacher).classify(items)
-    write_json_lines(
-        path,
-        (
-            {"text": item["text"], "triplets": [result for result in found if result["sentiment"]]}
-            for item, found in zip(items, results, strict=True)
-        ),
-    )
-print(f"Labelled {len(items):,} sentences, with {len(lexicon):,} terms.", file=sys.stderr)
+
+def soft_example(text: str, results: list[Any]) -> Example:
+    labels = []
+    for result in results:
+        if result["sentiment"]:
+            label = labelled(text, (result["aspect_start"], result["aspect_end"]), None, result["sentiment"])
+            label["probabilities"] = with_temperature(np.array(result["probabilities"]), TEMPERATURE).round(2).tolist()
+            labels.append(label)
+    return {"text": text, "triplets": labels}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("teacher")
+    parser.add_argument("mentions", type=Path)
+    parser.add_argument("output", type=Path)
+    args = parser.parse_args()
+
+    items = [json.loads(line) for line in args.mentions.read_bytes().splitlines()]
+    results = AspectClassifier.load(args.teacher).classify(items, any_language=True, probabilities=True)
+    examples = map(soft_example, (item["text"] for item in items), results)
+    with atomic_output(args.output) as path:
+        write_json_lines(path, (example for example in examples if example["triplets"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
 # Makes the bundled classifier in runs/bundled-sentiments. Run it from the repository's root. Finished steps are skipped.
-# Its arguments, such as --bf16, go to each training run.
+# Its arguments, such as --bf16, go to each training run. docs/bundled-classifier.md explains the steps.
 set -euo pipefail
 recipes=recipes/bundled-sentiments
 runs=runs/bundled-sentiments
+data=$runs-data
 
+[ -f $data/dev.jsonl ] || python $recipes/gold.py $data
 [ -f $runs-teacher/results.json ] || aspectra train $recipes/teacher.yaml "$@"
-[ -f $runs-teacher/labels.jsonl ] || python $recipes/label.py $runs-teacher $runs-teacher/labels.jsonl
-for name in student gold; do
-  [ -f $runs-$name/results.json ] || aspectra train $recipes/$name.yaml "$@"
-  [ -f $runs-$name-semeval/results.json ] ||
-    aspectra train $recipes/semeval.yaml --model $runs-$name --output_dir $runs-$name-semeval "$@"
-done
-python $recipes/average.py $runs $runs-student-semeval $runs-gold-semeval
+[ -f $data/mentions.jsonl ] || python $recipes/mentions.py $data/mentions.jsonl
+[ -f $data/labels.jsonl ] || python $recipes/label.py $runs-teacher $data/mentions.jsonl $data/labels.jsonl
+[ -f $data/replay.jsonl ] || python $recipes/mix.py $data
+[ -f $runs-student/results.json ] || aspectra train $recipes/student.yaml "$@"
+[ -f $runs/results.json ] || aspectra train $recipes/final.yaml "$@"
 aspectra export $runs
+aspectra calibrate $runs --file $data/dev.jsonl
