@@ -8,7 +8,7 @@ from typing import Any
 from aspectra.errors import AspectraError
 from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 2 adds the complete convention and topic vectors.
 
 WEIGHTS_FILE = "model.safetensors"
 ONNX_FILE = "model.onnx"

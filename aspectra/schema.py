@@ -19,6 +19,12 @@ SENTIMENTS: tuple[Sentiment, ...] = ("positive", "negative", "neutral")
 # What counts as a triplet. The papers' convention, "explicit", needs a named aspect and an evaluative word. "complete"
 # also takes events, requests, and opinions whose aspect is not named.
 Convention = Literal["explicit", "complete"]
+# For each value of a config's `convention`, those that the model gives, the default first.
+CONVENTIONS: dict[str, tuple[Convention, ...]] = {
+    "explicit": ("explicit",),
+    "complete": ("complete",),
+    "both": ("complete", "explicit"),
+}
 
 OVERALL = "overall"  # The topic of a verdict on the whole product.
 
@@ -82,4 +88,5 @@ class Example(TypedDict):
 
     text: str
     triplets: list[Label]
-    made_up: NotRequired[bool]  # Set by augmentation, so that the text stays out of a store.
+    made_up: NotRequired[bool]  # Set in training, so that the text stays out of a store.
+    convention: NotRequired[Convention]  # In training, the output that learns from it. By default the default one.

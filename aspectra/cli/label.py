@@ -12,7 +12,7 @@ from aspectra.errors import AspectraError, require_extra
 
 
 def label(
-    corpora: Annotated[list[str], typer.Argument(help="Corpora to take sentences from. `aspectra data` lists them.")],
+    sources: Annotated[list[str], typer.Argument(help="Files of reviews, or corpora that `aspectra data` lists.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The label file to write.")],
     sentences: Annotated[int, typer.Option(min=1, help="The most sentences to label.")] = 10_000,
     max_words: Annotated[int, typer.Option(min=1, help="Take no longer sentence.")] = 20,
@@ -20,6 +20,7 @@ def label(
     seed: int = 42,
     variations: Annotated[int, typer.Option(min=0, help="Made-up variations of the sentences to add.")] = 0,
     soft: Annotated[bool, typer.Option(help="Write probabilities, for --soft_label_file.")] = False,
+    explicit: Annotated[bool, typer.Option("--explicit", help="Label in the papers' convention.")] = False,
     model: Annotated[
         list[str] | None, typer.Option(help="A checkpoint folder or a hub id. With --soft, several are averaged.")
     ] = None,
@@ -27,12 +28,13 @@ def label(
     device: options.Device = None,
     backend: options.Backend = "auto",
 ) -> None:
-    """Label a sample of a corpus's sentences with a model, for another to train on. No dev or test text is taken."""
+    """Label a sample of sentences with a model, for another to train on. No corpus's dev or test text is taken."""
     require_extra("train", "datasets")
     from tqdm import tqdm
 
     from aspectra.data_scripts.label_files import json_lines_output, write_json_lines
     from aspectra.inference import TripletExtractor
+    from aspectra.tables import open_reviews
     from aspectra.training.distillation.sentences import sample_sentences
     from aspectra.training.distillation.soft_labels import label_softly
 
@@ -41,11 +43,13 @@ def label(
     if soft and threshold is not None:
         raise AspectraError("Soft labels hold the unlikely triplets too. Leave out --threshold.")
     teachers = [TripletExtractor.load(name, device, backend) for name in model or ["default"]]
-    with json_lines_output(output) as path:
-        texts = sample_sentences(corpora, sentences, max_words, seed, variations)
-        results = zip(texts, teachers[0].extract(texts, threshold), strict=True)
+    files = [source for source in sources if Path(source).is_file()]
+    with json_lines_output(output, map(Path, files)) as path:
+        own = (review.text for review in open_reviews(files)) if files else ()
+        texts = sample_sentences([s for s in sources if s not in files], sentences, max_words, seed, variations, own)
+        results = zip(texts, teachers[0].extract(texts, threshold, explicit=explicit), strict=True)
         labelled: Iterable[Any] = (
-            label_softly(teachers, texts) if soft else ({"text": t, "triplets": r} for t, r in results)
+            label_softly(teachers, texts, explicit) if soft else ({"text": t, "triplets": r} for t, r in results)
         )
         draw = random.Random(seed).random
         progress = tqdm(labelled, total=len(texts), unit="sentence", disable=None)

@@ -104,8 +104,13 @@ def _trace(model: AspectraModel) -> onnx.ModelProto:
     example = {"input_ids": torch.full((3, 7), 2), "word_tokens": torch.arange(1, 5).repeat(3, 1)}
     if TASKS[model.config.model_type] == SENTIMENT_TASK:
         example |= {"aspects": torch.ones((5, 3), dtype=torch.long), "graph_attention": torch.ones(5, 4)}
+    if getattr(model.config, "convention", None) == "both":
+        example["explicit"] = torch.tensor([True, False, False])
     # Only the three columns of `aspects` are fixed.
-    sizes = {name: dict.fromkeys(range(1 if name == "aspects" else 2), torch.export.Dim.DYNAMIC) for name in example}
+    sizes = {
+        name: dict.fromkeys(range(1 if name in ("aspects", "explicit") else 2), torch.export.Dim.DYNAMIC)
+        for name in example
+    }
     # An earlier export leaves PyTorch's LSTM unrolled in this cache, which would fix the number of tokens.
     torch.ops.aten.lstm.input._dispatch_cache.clear()
     exporter_log = logging.getLogger("torch.onnx")
@@ -138,7 +143,12 @@ def _compare(graph: Backend, reference: Backend, checkpoint: Checkpoint, texts: 
         batches = [questions.pack([*map(_ask_some, batch)]) for batch in sorted_batches(windows, graph, None)]
         ours, theirs = (np.vstack([out["scores"] for out in backend.run(batches)]) for backend in (graph, reference))
         return Agreement(len(windows), None, float(np.abs(ours - theirs).max(1).mean()))
-    return _compare_pairs(graph, reference, [encoder.pack(batch) for batch in sorted_batches(windows, graph, None)])
+    batches = [encoder.pack(batch) for batch in sorted_batches(windows, graph, None)]
+    if checkpoint.config.get("convention") == "both":
+        batches = [
+            batch | {"explicit": np.full(len(batch["input_ids"]), i % 2 == 1)} for i, batch in enumerate(batches)
+        ]
+    return _compare_pairs(graph, reference, batches)
 
 
 def _ask_some(words: Words) -> QuestionRow:

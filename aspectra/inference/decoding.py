@@ -1,88 +1,93 @@
 """From a model's scored pairs to triplets in the user's text."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from aspectra.evaluation.calibration import rescale
 from aspectra.inference.batching import Arrays
-from aspectra.schema import SENTIMENTS, Triplet
+from aspectra.schema import SENTIMENTS, Span, Triplet
 from aspectra.text.windows import Window
+
+Rescaling = tuple[float, float]  # The scale and shift of a calibration.
+
+NEGATIVE = SENTIMENTS.index("negative")
 
 
 class Candidate(NamedTuple):
     """A triplet as first and last words of a window."""
 
-    aspect: tuple[int, int]
-    opinion: tuple[int, int]
+    row: int  # In its batch.
+    pair: int  # Its place in the model's output.
+    aspect: Span | None
+    opinion: Span
     label: int
     score: float
-    probabilities: list[float]
-    neighbors: tuple[tuple[int, int, float], ...]  # Each one's row in the store, label and weight.
+    request: bool = False
 
 
-def read_candidates(
-    output: Arrays, rows: int, threshold: float, evidence: bool, rescaling: tuple[float, float] = (1, 0)
-) -> list[list[Candidate]]:
-    """For each row of a batch, the pairs whose best sentiment scores at least `threshold`."""
+def read_pairs(output: Arrays, threshold: float, rescaling: Rescaling, complete: bool = False) -> list[Candidate]:
+    """The pairs of a batch whose best sentiment scores at least `threshold`, each on its own."""
     scores = rescale(output["scores"].max(1).astype(np.float64), *rescaling).round(4)
     labels = output["scores"].argmax(1)
-    candidates: list[list[Candidate]] = [[] for _ in range(rows)]
-    for i in np.flatnonzero(scores >= threshold):
-        row, *bounds = output["pairs"][i].tolist()
-        if bounds[:2] == bounds[2:]:
-            continue
-        columns = ("neighbors", "neighbor_labels", "neighbor_weights") if evidence and "neighbors" in output else ()
-        neighbors = tuple(zip(*(output[column][i].tolist() for column in columns), strict=True))
-        candidates[row].append(
-            Candidate(
-                tuple(bounds[:2]),
-                tuple(bounds[2:]),
-                int(labels[i]),
-                float(scores[i]),
-                output["scores"][i].tolist(),
-                neighbors,
-            )
-        )
+    candidates = []
+    for i in np.flatnonzero(scores >= threshold).tolist():
+        row, a, b, c, d = output["pairs"][i].tolist()
+        aspect, label = None if (a, b) == (c, d) else (a, b), int(labels[i])
+        if aspect or complete:
+            request = complete and label == NEGATIVE and bool(output["requests"][i] >= 0.5)
+            candidates.append(Candidate(row, i, aspect, (c, d), label, float(scores[i]), request))
     return candidates
 
 
-def place(candidate: Candidate, window: Window, text: str) -> Triplet | None:
+def place(candidate: Candidate, details: dict[str, Any], window: Window, text: str) -> Triplet | None:
     """The candidate at its offsets in `text`, or None if an overlapping window sees more of its context."""
-    aspect_start, aspect_end = window.characters(*candidate.aspect)
     opinion_start, opinion_end = window.characters(*candidate.opinion)
-    centre = (min(aspect_start, opinion_start) + max(aspect_end, opinion_end)) / 2
-    if not window.core[0] <= centre < window.core[1]:
+    start, end = window.characters(*(candidate.aspect or candidate.opinion))
+    if not window.core[0] <= (min(start, opinion_start) + max(end, opinion_end)) / 2 < window.core[1]:
         return None
-    return {
-        "aspect": text[aspect_start:aspect_end],
+    named = candidate.aspect is not None
+    triplet: Any = {
+        "aspect": text[start:end] if named else None,
         "opinion": text[opinion_start:opinion_end],
         "sentiment": SENTIMENTS[candidate.label],
+        **{name: details[name] for name in ("request", "topic") if name in details},
         "score": candidate.score,
-        "aspect_start": aspect_start,
-        "aspect_end": aspect_end,
+        "aspect_start": start if named else None,
+        "aspect_end": end if named else None,
         "opinion_start": opinion_start,
         "opinion_end": opinion_end,
+        **details,
     }
+    if "evidence" in details:  # Copies of a sentence share their details.
+        triplet["evidence"] = [dict(neighbor) for neighbor in details["evidence"]]
+    return triplet
 
 
 def drop_duplicates(triplets: Iterable[Triplet]) -> list[Triplet]:
     """Of triplets whose aspects overlap and whose opinions overlap too, keep the best. Returns them in text order.
 
-    Triplets that share only an aspect, or only an opinion, all stay.
+    Triplets that share only an aspect, or only an opinion, all stay. An aspect that is not named overlaps any other,
+    since an opinion has either named aspects or none.
     """
     kept: list[Triplet] = []
-    opinions_at: dict[int, list[tuple[int, int]]] = {}  # For each character of a kept aspect, its opinions.
+    aspects_at: dict[int, list[Span | None]] = {}  # For each character of a kept opinion, its aspects.
     for triplet in sorted(triplets, key=lambda triplet: (-triplet["score"], _position(triplet))):
-        aspect = range(triplet["aspect_start"], triplet["aspect_end"])
-        start, end = triplet["opinion_start"], triplet["opinion_end"]
-        if not any(start < other[1] and other[0] < end for i in aspect for other in opinions_at.get(i, ())):
+        opinion, aspect = range(triplet["opinion_start"], triplet["opinion_end"]), _aspect(triplet)
+        others = (other for i in aspects_at.keys() & opinion for other in aspects_at[i])
+        if not any(not (aspect and other) or (aspect[0] < other[1] and other[0] < aspect[1]) for other in others):
             kept.append(triplet)
-            for i in aspect:
-                opinions_at.setdefault(i, []).append((start, end))
+            for i in opinion:
+                aspects_at.setdefault(i, []).append(aspect)
     return sorted(kept, key=_position)
 
 
+def _aspect(triplet: Triplet) -> Span | None:
+    start, end = triplet["aspect_start"], triplet["aspect_end"]
+    return None if start is None or end is None else (start, end)
+
+
 def _position(triplet: Triplet) -> tuple[int, int, int, int]:
-    return triplet["aspect_start"], triplet["opinion_start"], triplet["aspect_end"], triplet["opinion_end"]
+    start, end = _aspect(triplet) or (triplet["opinion_start"], triplet["opinion_end"])
+    return start, triplet["opinion_start"], end, triplet["opinion_end"]

@@ -1,26 +1,31 @@
 """The one way from texts to triplets: sentences, windows, sorted batches, the model, offsets."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 from tokenizers import Tokenizer
 
-from aspectra.errors import AspectraError, NotTextError
-from aspectra.inference.batching import Backend, sorted_batches
+from aspectra.errors import AspectraError, NotTextError, parameter
+from aspectra.inference.batching import Arrays, Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_candidates
+from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_pairs
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
-from aspectra.schema import SENTIMENTS, TRIPLET_TASK, Neighbor, Triplet
+from aspectra.inference.wordings import read_points
+from aspectra.schema import CONVENTIONS, SENTIMENTS, TRIPLET_TASK, Convention, Neighbor, PointVectors, Triplet
 from aspectra.text.chunks import chunks
+from aspectra.text.language import other_language
 from aspectra.text.limits import checked_text
 from aspectra.text.parsing import Heads, parser_for
-from aspectra.text.windows import Window, WindowEncoder, Words, count_tokens
+from aspectra.text.windows import WindowEncoder, Words, count_tokens
 
-# How many recent windows a call remembers, so that a repeated one is computed once.
-_REMEMBERED_WINDOWS = 20_000
+# How many recent windows a call remembers, so that a repeated one is computed once. Vectors take more memory.
+_REMEMBERED_WINDOWS, _REMEMBERED_WITH_VECTORS = 20_000, 4_000
 
 _Seen = tuple[Words, Heads]  # All that a model sees of a window.
+_Found = list[tuple[Candidate, dict[str, Any]]]  # A window's candidates, each with the rest of its triplet's keys.
 
 
 class TripletExtractor(Runner):
@@ -39,12 +44,35 @@ class TripletExtractor(Runner):
         super().__init__(backend, tokenizer, config, checkpoint)
         self.encoder = WindowEncoder(tokenizer, config["max_tokens"], parser_for(config))
 
+    @property
+    def conventions(self) -> tuple[Convention, ...]:
+        """Those that the model gives, the default first."""
+        return CONVENTIONS[self.config.get("convention", "explicit")]
+
+    @property
+    def has_topics(self) -> bool:
+        return bool(self.config.get("topic_size"))
+
+    def threshold(self, explicit: bool = False) -> float:
+        """The lowest score that is kept by default."""
+        return self.config[self.setting_name("threshold", explicit)]
+
+    def setting_name(self, name: str, explicit: bool) -> str:
+        """The config's field for `threshold`, `score_scale` or `score_shift`. Each convention has its own."""
+        if explicit and "explicit" not in self.conventions:
+            raise AspectraError(f"This model gives only the complete convention. Leave out {parameter('explicit')}.")
+        return f"explicit_{name}" if explicit and len(self.conventions) > 1 else name
+
     def extract(
         self,
         texts: Iterable[str],
         threshold: float | None = None,
         batch_size: int | None = None,
         evidence: bool = False,
+        *,
+        explicit: bool = False,
+        any_language: bool = False,
+        vectors: bool = False,
     ) -> Iterator[list[Triplet]]:
         """Each text's triplets, lazily and in order.
 
@@ -52,58 +80,116 @@ class TripletExtractor(Runner):
             threshold: The lowest score to keep. By default the model's own.
             batch_size: The most windows in a batch. By default, as many as suit their length and the device.
             evidence: Add the training triplets that the model retrieved for each triplet.
+            explicit: Give the papers' task: only opinion words with a named aspect.
+            any_language: Also read texts that are clearly in none of the model's languages.
+            vectors: Add each point's `PointVectors`.
         """
-        threshold = self.config["threshold"] if threshold is None else threshold
+        threshold = self.threshold(explicit) if threshold is None else threshold
         if isinstance(texts, str):
             raise NotTextError("`extract` takes many texts. Put a single one in a list.")
         if not 0 <= threshold <= 1:
             raise AspectraError(f"The threshold is {threshold}; it must be from 0 to 1.")
         check_batch_size(batch_size)
-        rescaling = self.config.get("score_scale", 1), self.config.get("score_shift", 0)
-        detail = "evidence" if evidence else None
-        return map(drop_duplicates, self._extract(texts, threshold, batch_size, detail, rescaling))
+        if vectors:
+            self._require_topics()
+        scale, shift = (self.setting_name(name, explicit) for name in ("score_scale", "score_shift"))
+        rescaling = self.config.get(scale, 1), self.config.get(shift, 0)
+        read = partial(
+            read_points if self._is_complete(explicit) else read_pairs, threshold=threshold, rescaling=rescaling
+        )
+        wanted = {"evidence"} if evidence else set()
+        wanted |= {"vectors"} if vectors else set()
+        languages = () if any_language else self.config.get("languages") or ()
+        return map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
 
-    def score_pairs(self, texts: Iterable[str], floor: float) -> Iterator[list[Triplet]]:
+    def score_pairs(self, texts: Iterable[str], floor: float, explicit: bool = False) -> Iterator[list[Triplet]]:
         """Each text's pairs that score at least `floor`, overlapping ones too, with the model's raw `probabilities`."""
-        return self._extract(texts, floor, None, "probabilities", (1, 0))
+        read = partial(read_pairs, threshold=floor, rescaling=(1, 0), complete=self._is_complete(explicit))
+        return self._extract(texts, read, explicit, {"probabilities"})
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A unit vector [texts, size] for the meaning of each text, such as a topic's name. With no word, zeros."""
+        self._require_topics()
+        windows = self.encoder.read(checked_text(text, f"Item {i}") for i, text in enumerate(texts))
+        needed = dict.fromkeys((window.words, window.heads) for of_text in windows.values() for window in of_text)
+        found: dict[_Seen, np.ndarray] = {}
+        for batch, output in self._run(needed, False, None):
+            found.update(zip(batch, output["sentence_vectors"], strict=True))
+        vectors = np.zeros((len(texts), self.config["topic_size"]), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector += sum(found[window.words, window.heads] for window in windows[text])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+
+    def _is_complete(self, explicit: bool) -> bool:
+        return not explicit and self.conventions[0] == "complete"
+
+    def _require_topics(self) -> None:
+        if not self.has_topics:
+            raise AspectraError(
+                "This model has no topic vectors. The bundled model has them, and so do its fine-tunes."
+            )
+
+    def _run(
+        self, windows: Iterable[_Seen], explicit: bool, batch_size: int | None
+    ) -> Iterator[tuple[list[_Seen], Arrays]]:
+        """Batches of the windows, each with the model's output."""
+
+        def pack(batch: list[_Seen]) -> Arrays:
+            arrays = self.encoder.pack(*zip(*batch, strict=True))
+            return arrays | {"explicit": np.full(len(batch), explicit)} if len(self.conventions) > 1 else arrays
+
+        batches = list(sorted_batches(windows, self.backend, batch_size, lambda seen: count_tokens(seen[0])))
+        return zip(batches, self.backend.run(map(pack, batches)), strict=True)
 
     def _extract(
         self,
         texts: Iterable[str],
-        threshold: float,
-        batch_size: int | None,
-        detail: str | None,
-        rescaling: tuple[float, float],
+        read: Callable[[Arrays], list[Candidate]],
+        explicit: bool,
+        wanted: set[str],
+        languages: Sequence[str] = (),
+        batch_size: int | None = None,
     ) -> Iterator[list[Triplet]]:
-        known: OrderedDict[_Seen, list[Candidate]] = OrderedDict()
+        known: OrderedDict[_Seen, _Found] = OrderedDict()
         checked = (checked_text(text, f"Item {i}") for i, text in enumerate(texts))
         for chunk in chunks(checked, CHUNK_TEXTS, CHUNK_CHARACTERS):
-            windows = self.encoder.read(chunk)
+            windows = self.encoder.read(text for text in chunk if not other_language(text, languages))
             needed = dict.fromkeys((window.words, window.heads) for of_text in windows.values() for window in of_text)
-            new = (seen for seen in needed if seen not in known)
-            batches = list(sorted_batches(new, self.backend, batch_size, lambda seen: count_tokens(seen[0])))
-            outputs = self.backend.run(self.encoder.pack(*zip(*batch, strict=True)) for batch in batches)
-            for batch, output in zip(batches, outputs, strict=True):
-                candidates = read_candidates(output, len(batch), threshold, detail == "evidence", rescaling)
-                known.update(zip(batch, candidates, strict=True))
+            for batch, output in self._run([seen for seen in needed if seen not in known], explicit, batch_size):
+                found: list[_Found] = [[] for _ in batch]
+                for candidate in read(output):
+                    found[candidate.row].append((candidate, self._details(candidate, output, wanted)))
+                known.update(zip(batch, found, strict=True))
             for text in chunk:
-                yield list(self._triplets(text, windows[text], known, detail))
+                yield [
+                    triplet
+                    for window in windows.get(text, ())
+                    for candidate, details in known[window.words, window.heads]
+                    if (triplet := place(candidate, details, window, text))
+                ]
             for seen in needed:
                 known.move_to_end(seen)
-            while len(known) > _REMEMBERED_WINDOWS:
+            while len(known) > (_REMEMBERED_WITH_VECTORS if "vectors" in wanted else _REMEMBERED_WINDOWS):
                 known.popitem(last=False)
 
-    def _triplets(
-        self, text: str, windows: list[Window], known: Mapping[_Seen, list[Candidate]], detail: str | None
-    ) -> Iterator[Triplet]:
-        for window in windows:
-            for candidate in known[window.words, window.heads]:
-                if triplet := place(candidate, window, text):
-                    if detail == "probabilities":
-                        triplet["probabilities"] = candidate.probabilities
-                    elif detail == "evidence":
-                        triplet["evidence"] = [self._neighbor(*neighbor) for neighbor in candidate.neighbors]
-                    yield triplet
+    def _details(self, candidate: Candidate, output: Arrays, wanted: set[str]) -> dict[str, Any]:
+        """The keys of its triplet that depend on the model, or on what was asked for."""
+        details: dict[str, Any] = {}
+        i = candidate.pair
+        if "requests" in output:
+            details["request"] = candidate.request
+        if "topics" in output:
+            details["topic"] = self.config["topic_names"][output["topics"][i]]
+        if "probabilities" in wanted:
+            details["probabilities"] = output["scores"][i].tolist()
+        if "evidence" in wanted:
+            columns = ("neighbors", "neighbor_labels", "neighbor_weights") if "neighbors" in output else ()
+            neighbors = zip(*(output[column][i].tolist() for column in columns), strict=True)
+            details["evidence"] = [self._neighbor(*neighbor) for neighbor in neighbors]
+        if "vectors" in wanted:
+            topic, phrase, key = (output[name][i].copy() for name in ("topic_vectors", "phrase_vectors", "pair_keys"))
+            details["vectors"] = PointVectors(topic, phrase, output["sentence_vectors"][candidate.row].copy(), key)
+        return details
 
     def _neighbor(self, entry: int, label: int, weight: float) -> Neighbor:
         terms = self.checkpoint.store_terms if self.checkpoint else None

@@ -8,46 +8,65 @@ from hashlib import blake2b
 import torch
 from torch import Tensor
 
-from aspectra.schema import SENTIMENTS, Example, Label
+from aspectra.schema import SENTIMENTS, Convention, Example, Label
 from aspectra.text.parsing import Heads
 from aspectra.text.windows import Window, WindowEncoder, Words
 
-# The aspect's first and last word, the opinion's first and last word, and the sentiment.
+# The aspect's first and last word, the opinion's first and last word, and the sentiment. An aspect that is not named
+# has the opinion's words.
 Target = tuple[int, int, int, int, int]
 
 _CERTAIN = {sentiment: [float(sentiment == other) for other in SENTIMENTS] for sentiment in SENTIMENTS}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class TrainingRow:
     words: Words
     targets: tuple[Target, ...]
-    terms: tuple[tuple[str, str], ...]  # Each target's aspect and opinion.
+    terms: tuple[tuple[str | None, str], ...]  # Each target's aspect and opinion.
     sources: tuple[int, ...]  # A hash of each sentence in the row.
     closing: int  # How many words at the end are punctuation.
     heads: Heads = ()
     probabilities: tuple[tuple[float, ...], ...] = ()  # Of each target's sentiments: 0 or 1 unless the label is soft.
     gold: bool = False  # Neither model-labelled nor made up.
     lone_opinions: tuple[tuple[int, int], ...] = ()  # The first and last word of each whose aspect is implicit.
+    explicit: bool = True  # Whether its labels follow the papers' convention.
+    requests: tuple[bool, ...] = ()  # Of each target.
+    topics: tuple[str | None, ...] = ()  # Of each target.
+    texts: tuple[str, ...] = ()  # Of each sentence in the row.
+    labelled: bool = True  # If not, it only teaches the sentence vector.
 
 
 def training_rows(
-    examples: Iterable[Example], encoder: WindowEncoder, max_span_width: int
+    examples: Iterable[Example],
+    encoder: WindowEncoder,
+    max_span_width: int,
+    conventions: Sequence[Convention] = ("explicit",),
 ) -> tuple[list[TrainingRow], Counter[str]]:
-    """A row for each window, cut as at inference, and a count of the labels out of reach, by cause."""
+    """A row for each window, cut as at inference, and a count of the labels out of reach, by cause.
+
+    An example trains the first of the model's `conventions`, unless it names another of them.
+    """
     rows, unreachable = [], Counter[str]()
     examples = list(examples)
     windows = encoder.read(example["text"] for example in examples)
     for example in examples:
         of_text = windows[example["text"]]
-        targets, causes = place_labels(example["triplets"], of_text, max_span_width)
-        rows += [_row(example, window, own, max_span_width) for window, own in zip(of_text, targets, strict=True)]
+        convention = convention_for(example, conventions)
+        targets, causes = place_labels(example["triplets"], of_text, max_span_width, convention)
+        placed = zip(of_text, targets, strict=True)
+        rows += [_row(example, window, own, max_span_width, convention == "explicit") for window, own in placed]
         unreachable.update(causes.values())
     return rows, unreachable
 
 
+def convention_for(example: Example, conventions: Sequence[Convention]) -> Convention:
+    named = example.get("convention")
+    return named if named in conventions else conventions[0]
+
+
 def place_labels(
-    labels: Sequence[Label], windows: Iterable[Window], max_span_width: int
+    labels: Sequence[Label], windows: Iterable[Window], max_span_width: int, convention: Convention = "explicit"
 ) -> tuple[list[dict[Target, Label]], dict[int, str]]:
     """Each window's labels by their targets, and by its number, why a label is in no window."""
     targets: list[dict[Target, Label]] = []
@@ -55,7 +74,7 @@ def place_labels(
     for window in windows:
         targets.append({})
         for i, label in enumerate(labels):
-            target = _target(label, window, max_span_width)
+            target = _target(label, window, max_span_width, convention)
             if isinstance(target, tuple):
                 targets[-1][target] = label
                 causes.pop(i, None)
@@ -64,16 +83,20 @@ def place_labels(
     return targets, causes
 
 
-def _target(label: Label, window: Window, max_width: int) -> Target | str | None:
+def _target(label: Label, window: Window, max_width: int, convention: Convention) -> Target | str | None:
     """The label in the window's words, or why it cannot be learned, or None if it is not in this window."""
     spans = []
-    for start, end in (label["aspect_start"], label["aspect_end"]), (label["opinion_start"], label["opinion_end"]):
+    aspect, opinion = (label["aspect_start"], label["aspect_end"]), (label["opinion_start"], label["opinion_end"])
+    unnamed = convention == "complete" and label["aspect_start"] is None
+    if convention == "complete" and label["opinion_start"] is None:
+        return "no opinion in the text"
+    for start, end in (opinion,) if unnamed else (aspect, opinion):
         if not isinstance(span := _span(start, end, window, max_width), tuple):
             return span
         spans.append(span)
-    if spans[0] == spans[1]:
+    if not unnamed and spans[0] == spans[1]:
         return "an aspect that is its own opinion"
-    return (*spans[0], *spans[1], SENTIMENTS.index(label["sentiment"]))
+    return (*spans[0], *spans[-1], SENTIMENTS.index(label["sentiment"]))
 
 
 def _span(start: int | None, end: int | None, window: Window, max_width: int) -> tuple[int, int] | str | None:
@@ -87,8 +110,11 @@ def _span(start: int | None, end: int | None, window: Window, max_width: int) ->
     return "a term that is part of a word" if word_start < start or word_end > end else span
 
 
-def _row(example: Example, window: Window, targets: dict[Target, Label], max_width: int) -> TrainingRow:
-    text, implicit = example["text"], (label for label in example["triplets"] if label["aspect_start"] is None)
+def _row(example: Example, window: Window, targets: dict[Target, Label], max_width: int, explicit: bool) -> TrainingRow:
+    text, implicit = (
+        example["text"],
+        (label for label in example["triplets"] if explicit and label["aspect_start"] is None),
+    )
     opinions = (_span(label["opinion_start"], label["opinion_end"], window, max_width) for label in implicit)
     lone = tuple(span for span in opinions if isinstance(span, tuple))
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
@@ -96,10 +122,15 @@ def _row(example: Example, window: Window, targets: dict[Target, Label], max_wid
     last = max([0, *content, *(max(target[:4]) for target in targets), *map(max, lone)])
     closing = len(window.words) - 1 - last
     labels = targets.values()
-    terms = tuple((str(label["aspect"]), str(label["opinion"])) for label in labels)
+    terms = tuple((label["aspect"], str(label["opinion"])) for label in labels)
     probabilities = tuple(tuple(label.get("probabilities") or _CERTAIN[label["sentiment"]]) for label in labels)
     gold = not example.get("made_up") and not any("probabilities" in label for label in labels)
-    return TrainingRow(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, gold, lone)
+    return TrainingRow(
+        *(window.words, tuple(targets), terms, (source,), closing, window.heads, probabilities, gold, lone, explicit),
+        requests=tuple(bool(label.get("request")) for label in labels),
+        topics=tuple(label.get("topic") for label in labels),
+        texts=(text[window.spans[0][0] : window.spans[-1][1]],),
+    )
 
 
 def collate(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, Tensor]:

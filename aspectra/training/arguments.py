@@ -57,6 +57,11 @@ class AspectraTrainingArguments(TrainingArguments):
     adversarial_distance: float = flag(
         0.0, "Learn each batch again, with its word embeddings moved this far in the worst direction. Try 0.5."
     )
+    topic_embedder: str | None = flag(
+        None, "The sentence-transformers model that RLI's topic vectors learn from. Default: the model itself."
+    )
+    short_texts: bool = flag(False, "Also teach the vectors of single words, topic names and aspects.")
+    most_stored_sentences: int = flag(0, "Keep a sample of this many sentences in RLI's store. 0 keeps all.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
     per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")
     warmup_steps: float = flag(0.1, "Steps of warm-up, or below 1, their share of all steps.")

@@ -20,7 +20,11 @@ class DataArguments:
     casing_rate: float = flag(0.0, "The share of texts put in lower case, in capitals or in title case.")
     negations_and_contrasts: int = flag(0, "How many negated and contrasting sentences to make from the gold ones.")
     dataset_repeats: int = flag(1, "How often an epoch meets each text of --dataset and --train_file.")
-    mapped_dataset: list[str] | None = flag(None, "Corpora to train on in the bundled model's convention.")
+    mapped_dataset: list[str] | None = flag(
+        None, "Corpora to train on after mapping their labels to the convention of aste-v2."
+    )
+    model_labelled_dataset: list[str] | None = flag(None, "Corpora to train on that stay out of the store.")
+    model_labelled_file: list[str] | None = flag(None, "Label files of that kind. One named twice counts twice.")
     held_out_dataset: list[str] | None = flag(None, "Further corpora whose dev and test sentences to keep out.")
     held_out_file: list[str] | None = flag(None, "Text files whose lines to keep out.")
     soft_label_file: list[str] | None = flag(None, "Files from `aspectra label --soft`, or their folders, to train on.")

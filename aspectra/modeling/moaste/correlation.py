@@ -9,8 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from aspectra.modeling.moaste.configuration import MoasteConfig
-from aspectra.modeling.rli.configuration import RliConfig
-from aspectra.modeling.rli.spans import PairEncoder
+from aspectra.modeling.pairs import PairEncoder
 from aspectra.modeling.words import Spans, pick
 from aspectra.schema import SENTIMENTS
 
@@ -73,7 +72,7 @@ class CorrelationNetwork(nn.Module):
         self.dropout = nn.Dropout(config.head_dropout)
         self.pair_encoder = None
         if config.pair_features:
-            self.pair_encoder = PairEncoder(RliConfig(key_size=extra, max_span_width=config.max_span_width), word_size)
+            self.pair_encoder = PairEncoder(word_size, extra, config.max_span_width)
         self.graph = GraphNetwork(config, word_size)
         # Calibration takes over the None class.
         self.sentiment = _two_layers(config, 2 * self.graph.output_size + extra, NONE if config.calibrate else NONE + 1)

@@ -17,4 +17,7 @@ def rli_batch(rows: Sequence[TrainingRow], encoder: WindowEncoder) -> dict[str, 
     batch["probabilities"] = torch.tensor([each for row in rows for each in row.probabilities]).reshape(-1, 3)
     lone = [(i, *span) for i, row in enumerate(rows) for span in row.lone_opinions]
     batch["lone_opinions"] = torch.tensor(lone, dtype=torch.long).reshape(-1, 3)
+    batch["explicit"] = torch.tensor([row.explicit for row in rows])
+    batch["requests"] = torch.tensor([each for row in rows for each in row.requests], dtype=torch.float)
+    batch["labelled"] = torch.tensor([row.labelled for row in rows])
     return batch

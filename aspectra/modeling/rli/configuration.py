@@ -3,12 +3,15 @@
 from typing import ClassVar
 
 from aspectra.modeling.configuration import AspectraConfig
+from aspectra.schema import CONVENTIONS, Convention
 
 
 class RliConfig(AspectraConfig):
     """Configuration of `RliForTripletExtraction`.
 
     Args:
+        convention: "explicit" is the papers' task. "complete" adds opinions with no named aspect, and requests.
+            "both" gives either from one encoder, the complete one by default.
         max_tokens: The size of a window. A longer sentence is read in overlapping windows.
         max_span_width: The most words in an aspect or an opinion.
         candidate_ratio: The paper's K, as a share of the sentence's words.
@@ -24,11 +27,22 @@ class RliConfig(AspectraConfig):
         head_dropout: Dropout in the heads.
         threshold: The lowest score that the pipeline keeps by default.
         score_scale, score_shift: A score is sigmoid(scale × the raw log odds + shift). `aspectra calibrate` sets them.
+        explicit_threshold, explicit_score_scale, explicit_score_shift: The same for the second of two conventions.
+        topic_size: The size of the topic vectors, which is that of `--topic_embedder`. With 0 there are none.
+        topic_names: The topics that a point can get by default. Training sets them.
+        measured: How often the model's complaints are right, for a report to quote. `aspectra calibrate` sets it.
         store_size: The number of triplets in the store. Training sets it.
     """
 
     model_type = "rli"
-    shape_fields: ClassVar[tuple[str, ...]] = ("max_span_width", "head_size", "key_size", "pair_features")
+    shape_fields: ClassVar[tuple[str, ...]] = (
+        "convention",
+        "max_span_width",
+        "head_size",
+        "key_size",
+        "pair_features",
+        "topic_size",
+    )
     onnx_fields: ClassVar[tuple[str, ...]] = (
         "candidate_ratio",
         "max_candidates",
@@ -37,6 +51,7 @@ class RliConfig(AspectraConfig):
         "interpolate_labels",
     )
 
+    convention: str = "explicit"
     max_tokens: int = 128
     max_span_width: int = 8
     candidate_ratio: float = 0.5
@@ -53,9 +68,20 @@ class RliConfig(AspectraConfig):
     threshold: float = 0.5
     score_scale: float = 1.0
     score_shift: float = 0.0
+    explicit_threshold: float = 0.5
+    explicit_score_scale: float = 1.0
+    explicit_score_shift: float = 0.0
+    topic_size: int = 0
+    topic_names: list[str] | None = None
+    measured: dict | None = None
     store_size: int = 0
+
+    @property
+    def conventions(self) -> tuple[Convention, ...]:
+        return CONVENTIONS[self.convention]
 
     def check(self) -> None:
         super().check()
         self._require_positive("max_span_width", "candidate_ratio", "max_candidates", "head_size", "key_size")
-        self._require("0 or more", lambda count: count >= 0, "num_neighbors")
+        self._require("0 or more", lambda count: count >= 0, "num_neighbors", "topic_size")
+        self._require(f"one of {', '.join(CONVENTIONS)}", CONVENTIONS.__contains__, "convention")

@@ -9,10 +9,12 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from aspectra.modeling.base import AspectraModel
+from aspectra.modeling.pairs import PairEncoder
 from aspectra.modeling.rli.configuration import RliConfig
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import LABEL_SIZE, Retriever
-from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, PairEncoder, SpanDetector, prune
+from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, SpanDetector, prune
+from aspectra.modeling.rli.topics import TopicHead, TopicTargets, mean_word
 from aspectra.modeling.words import Spans, pick
 from aspectra.schema import SENTIMENTS
 
@@ -25,11 +27,17 @@ class RliOutput(ModelOutput):
 
     Args:
         loss: Eq. 8, for each window, where labels were given.
-        pairs: [pairs, 5]: the row, the aspect's first and last word, the opinion's first and last word.
+        pairs: [pairs, 5]: the row, the aspect's first and last word, the opinion's first and last word. In the complete
+            convention, an aspect that is the opinion's own span is one that is not named.
         scores: [pairs, 3]: the probability of each of `SENTIMENTS`. The rest is that of no triplet.
         neighbors: [pairs, L]: the retrieved rows of the store.
         neighbor_labels: [pairs, L]: their sentiments.
         neighbor_weights: [pairs, L]: their weights.
+        requests: [pairs]: in the complete convention, the probability that a negative pair is a request.
+        topics: [pairs]: a number in `config.topic_names`. Only a model with topic vectors gives this and the rest.
+        pair_keys: [pairs, key_size]: the K of Eq. 2.
+        topic_vectors, phrase_vectors: [pairs, topic_size]: as in `schema.PointVectors`.
+        sentence_vectors: [batch, topic_size]: the same for each row.
     """
 
     loss: Tensor | None = None
@@ -38,6 +46,12 @@ class RliOutput(ModelOutput):
     neighbors: Tensor | None = None
     neighbor_labels: Tensor | None = None
     neighbor_weights: Tensor | None = None
+    requests: Tensor | None = None
+    topics: Tensor | None = None
+    pair_keys: Tensor | None = None
+    topic_vectors: Tensor | None = None
+    phrase_vectors: Tensor | None = None
+    sentence_vectors: Tensor | None = None
 
 
 class RliForTripletExtraction(AspectraModel):
@@ -51,11 +65,18 @@ class RliForTripletExtraction(AspectraModel):
         word_size = self.backbone.config.hidden_size
         self.dropout = nn.Dropout(config.head_dropout)
         self.detector = SpanDetector(config, word_size)
-        self.pair_encoder = PairEncoder(config, word_size)
+        is_complete = "complete" in config.conventions
+        self.pair_encoder = PairEncoder(
+            word_size, config.key_size, config.max_span_width, config.pair_features, unnamed_aspects=is_complete
+        )
         self.retriever = Retriever(config)
         self.classifier = nn.Sequential(  # The F of Eq. 6.
-            nn.Linear(config.key_size + LABEL_SIZE, config.head_size), nn.ReLU(), nn.Linear(config.head_size, NONE + 1)
+            nn.Linear(config.key_size + LABEL_SIZE, config.head_size),
+            nn.ReLU(),
+            nn.Linear(config.head_size, (NONE + 1) * len(config.conventions)),
         )
+        self.request = nn.Linear(config.key_size, 1) if is_complete else None
+        self.topic_head = TopicHead(config, word_size) if config.topic_size else None
         self.post_init()
 
     @torch.no_grad()
@@ -65,9 +86,9 @@ class RliForTripletExtraction(AspectraModel):
         elif isinstance(module, nn.Linear):
             init.normal_(module.weight, std=(3 * module.in_features) ** -0.5)
             # Most spans and pairs are nothing. Starting there spares the encoder the large first gradients.
-            nothing = {self.detector.output: INVALID, self.classifier[-1]: NONE}.get(module, -1)
+            nothing, classes = {self.detector.output: (INVALID, 3), self.classifier[-1]: (NONE, 4)}.get(module, (-1, 1))
             if module.bias is not None:
-                init.copy_(module.bias, 4.0 * (torch.arange(module.out_features) == nothing))
+                init.copy_(module.bias, 4.0 * (torch.arange(module.out_features) % classes == nothing))
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
 
@@ -82,24 +103,34 @@ class RliForTripletExtraction(AspectraModel):
         input_ids: Tensor,
         word_tokens: Tensor,
         attention_mask: Tensor | None = None,
+        explicit: Tensor | None = None,
         labels: Tensor | None = None,
         sources: Tensor | None = None,
         probabilities: Tensor | None = None,
         lone_opinions: Tensor | None = None,
+        requests: Tensor | None = None,
+        labelled: Tensor | None = None,
+        **topic_targets: Tensor,
     ) -> RliOutput:
         """Score a batch of windows.
 
         Args:
             input_ids, word_tokens, attention_mask: As `WindowEncoder.pack` gives them.
+            explicit: [batch]: for a model of both conventions, whether each row takes the papers'. By default none.
             labels: [triplets, 6]: the five columns of `RliOutput.pairs`, and the sentiment.
             sources: [batch, sentences]: in training, the sentences that each row must not retrieve from.
             probabilities: [triplets, 3]: a teacher's for each label, to learn in place of its one sentiment.
             lone_opinions: [opinions, 3]: the row, first and last word of each opinion whose aspect is implicit. It is
                 in no pair, but the detector learns it.
+            requests: [triplets]: 1 for each label that is a request.
+            labelled: [batch]: False for a row that teaches its sentence vector and nothing else.
+            topic_targets: The fields of `TopicTargets`.
         """
         words = self.encode_words(input_ids, attention_mask, word_tokens)
         lengths = (word_tokens >= 0).sum(1)
+        explicit = self._explicit_rows(lengths, explicit)
         span_logits, exists = self.detector(words, lengths)
+        span_logits = self._of_convention(span_logits, explicit[:, None, None])
         span_scores = span_logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0)
         span_targets = None
         if labels is not None:
@@ -109,33 +140,90 @@ class RliForTripletExtraction(AspectraModel):
         if self.training and span_targets is not None:
             # The classifier learns from the gold spans even while the detector misses them.
             span_scores = span_scores + span_targets
-        pairs = self._candidate_pairs(span_scores, lengths)
+        pairs = self._candidate_pairs(span_scores, lengths, explicit)
         keys = self.pair_encoder(words, *_spans(pairs))
         interpolated, neighbors = self.retriever(keys, pairs[:, 0], sources)
-        logits = self.classifier(self.dropout(interpolated)).float()
+        logits = self._of_convention(self.classifier(self.dropout(interpolated)), explicit[pairs[:, :1]]).float()
+        output = {"pairs": pairs, "scores": logits.softmax(-1)[:, :NONE]}
+        output |= dict(zip(("neighbors", "neighbor_labels", "neighbor_weights"), neighbors, strict=True))
+        if self.request is not None:
+            output["requests"] = self.request(keys).float().squeeze(1).sigmoid()
 
-        loss = None
-        if labels is not None and probabilities is not None and span_targets is not None:
-            detection = -(span_logits.float().log_softmax(-1) * span_targets).sum()
-            extraction = -(logits.log_softmax(-1) * _pair_targets(pairs, labels, probabilities)).sum()
-            loss = (detection + self.config.extraction_loss_weight * extraction) / len(input_ids)
-        return RliOutput(loss, pairs, logits.softmax(-1)[:, :NONE], *neighbors)
+        if labels is None or probabilities is None or span_targets is None:
+            return RliOutput(**self._with_topics(output, keys, words, word_tokens >= 0))
+        counts = torch.ones_like(lengths) if labelled is None else labelled
+        detection = -((span_logits.float().log_softmax(-1) * span_targets).sum((1, 2)) * counts).sum()
+        targets = _pair_targets(pairs, labels, probabilities)
+        extraction = -((logits.log_softmax(-1) * targets).sum(1) * counts[pairs[:, 0]]).sum()
+        loss = detection + self.config.extraction_loss_weight * extraction
+        if self.request is not None and requests is not None:
+            chances = probabilities[:, SENTIMENTS.index("negative")] * ~explicit[labels[:, 0]]
+            asks = self.request(self.pair_encoder(words, *_spans(labels))).float().squeeze(1)
+            loss = loss + nn.functional.binary_cross_entropy_with_logits(asks, requests, chances, reduction="sum")
+        if self.topic_head is not None and topic_targets:
+            means, wanted = mean_word(words, word_tokens >= 0), TopicTargets(**topic_targets)
+            topics, phrases = self.topic_head(words, means, *_spans(labels))
+            sentences = self.topic_head.sentences(means)
+            loss = loss + self.topic_head.loss(topics, phrases, sentences, wanted, probabilities.sum(1))
+        return RliOutput(loss / len(input_ids), **output)
 
-    def _candidate_pairs(self, span_scores: Tensor, lengths: Tensor) -> Tensor:
-        """§4.2: each candidate aspect with each candidate opinion of its row, [pairs, 5]."""
+    def _explicit_rows(self, lengths: Tensor, asked: Tensor | None) -> Tensor:
+        """[batch]: whether each row takes the papers' convention."""
+        if self.config.convention == "both" and asked is not None:
+            return asked
+        return torch.full_like(lengths, self.config.convention == "explicit", dtype=torch.bool)
+
+    def _of_convention(self, logits: Tensor, explicit: Tensor) -> Tensor:
+        """A model of both conventions has a set of logits for each, side by side."""
+        if self.config.convention != "both":
+            return logits
+        half = logits.shape[-1] // 2
+        return torch.where(explicit, logits[..., half:], logits[..., :half])
+
+    def _candidate_pairs(self, span_scores: Tensor, lengths: Tensor, explicit: Tensor) -> Tensor:
+        """§4.2: each candidate aspect with each candidate opinion of its row, [pairs, 5].
+
+        In the complete convention each opinion is also paired with itself, which stands for no named aspect.
+        """
         quota = (lengths * self.config.candidate_ratio).ceil()
         floor = 0.0 if self.training else self.config.min_span_score
         aspects, keep_aspect = prune(span_scores[..., ASPECT], quota, self.config.max_candidates, floor)
         opinions, keep_opinion = prune(span_scores[..., OPINION], quota, self.config.max_candidates, floor)
-        row, i, j = (keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)).nonzero().unbind(1)
-        return torch.stack([row, *self.detector.bounds(aspects[row, i]), *self.detector.bounds(opinions[row, j])], 1)
+        keep = keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)
+        partners = aspects.unsqueeze(2).expand_as(keep)
+        if "complete" in self.config.conventions:
+            complete, themselves = ~explicit[:, None, None], opinions.unsqueeze(1)
+            keep = torch.cat([keep_opinion.unsqueeze(1) & complete, keep & ~((partners == themselves) & complete)], 1)
+            partners = torch.cat([themselves, partners], 1)
+        row, i, j = keep.nonzero().unbind(1)
+        spans = *self.detector.bounds(partners[row, i, j]), *self.detector.bounds(opinions[row, j])
+        return torch.stack([row, *spans], 1)
+
+    def _with_topics(
+        self, output: dict[str, Tensor], keys: Tensor, words: Tensor, present: Tensor
+    ) -> dict[str, Tensor]:
+        """Adds the topic head's outputs. It costs more than scoring a pair, so the hopeless pairs are left out."""
+        if self.topic_head is None:
+            return output
+        rows = output["pairs"][:, 0]
+        opens_row = rows != nn.functional.pad(rows, (1, 0), value=-1)[:-1]  # So that no tensor is ever empty.
+        kept = (opens_row | (output["scores"].sum(1) >= self.config.min_span_score)).nonzero()[:, 0]
+        output = {name: tensor[kept] for name, tensor in (output | {"pair_keys": keys}).items()}
+        means = mean_word(words, present)
+        topics, phrases = self.topic_head(words, means, *_spans(output["pairs"]))
+        if self.config.topic_names:
+            output["topics"] = self.topic_head.name_logits(topics).argmax(1)
+        sentences = self.topic_head.sentences(means)
+        return output | {"topic_vectors": topics, "phrase_vectors": phrases, "sentence_vectors": sentences}
 
     def _span_targets(self, labels: Tensor, probabilities: Tensor, lone: Tensor | None, exists: Tensor) -> Tensor:
         """[batch, spans, 3]: a span is as likely as its likeliest triplet. One that does not exist has zeros."""
         kinds = probabilities.new_zeros(2, exists.numel())
-        for of_kind, spans in zip(kinds, _spans(labels), strict=True):
-            places = spans.row * exists.shape[1] + self.detector.number(spans)
-            of_kind.scatter_reduce_(0, places, probabilities.sum(1), "amax")
+        aspects, opinions = (spans.row * exists.shape[1] + self.detector.number(spans) for spans in _spans(labels))
+        chances, unnamed = probabilities.sum(1), aspects == opinions
+        kinds[0].scatter_reduce_(0, aspects, chances * ~unnamed, "amax")
+        kinds[1].scatter_reduce_(0, opinions, chances * ~unnamed, "amax")
+        kinds[1].scatter_add_(0, opinions, chances * unnamed)  # An opinion has named aspects or none, never both.
         if lone is not None:
             kinds[1, lone[:, 0] * exists.shape[1] + self.detector.number(Spans(*lone.T))] = 1
         kinds = kinds / kinds.sum(0).clamp(min=1)

@@ -1,16 +1,18 @@
 """The training and dev examples of a run, with no dev or test text among those trained on."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aspectra.data_scripts import load_corpus
+from aspectra.data_scripts.corpora.catalog import CORPORA
 from aspectra.data_scripts.label_files import read_labels
 from aspectra.data_scripts.overlap import overlap_remover, remove_overlap
 from aspectra.errors import AspectraError
-from aspectra.schema import Example
+from aspectra.schema import Convention, Example
 from aspectra.text.files import read_text
+from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key
 from aspectra.training.data.augmentation import add_owners, mix_case, negations_and_contrasts
 from aspectra.training.data.convention import to_convention
@@ -21,6 +23,7 @@ from aspectra.training.distillation.soft_labels import harden
 from aspectra.training.distillation.teaching import pretraining_examples, soft_examples
 
 _MOST_SOFT_DEV = 1000
+_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
 
 class Pool(NamedTuple):
@@ -34,8 +37,11 @@ class Pool(NamedTuple):
 def pool_examples(run: DataArguments, seed: int) -> Pool:
     load = cache(load_corpus)
 
+    def rows(name: str, split_name: str) -> list[Example]:
+        return _in_convention(CORPORA[name].convention if name in CORPORA else None, load(name).get(split_name, ()))
+
     def split(split_name: str, *corpora: list[str] | None) -> list[Example]:
-        return [example for names in corpora for name in names or () for example in load(name).get(split_name, ())]
+        return [example for names in corpora for name in names or () for example in rows(name, split_name)]
 
     train, dev = split("train", run.dataset), split("validation", run.dev_dataset or run.dataset)
     for name in run.dev_dataset or run.dataset or ():
@@ -45,12 +51,15 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
             train, dev = [example for example in train if example["text"] not in taken], dev + tenth
     own = read_labels(run.train_file) if run.train_file else []
     unmapped = split("train", run.mapped_dataset)
-    mapped, soft = list(to_convention(unmapped)), soft_examples(run, seed)
+    mapped, soft = _in_convention("explicit", to_convention(unmapped)), soft_examples(run, seed)
+    taught = split("train", run.model_labelled_dataset)
+    taught += [example for path in run.model_labelled_file or () for example in read_labels(path)]
+    soft += [sentence for example in taught for sentence in _unstored_sentences(example)]
     if not (train or own or mapped or soft):
         raise AspectraError("There is nothing to train on. Give --dataset or --train_file, with training examples.")
     if run.dev_file:
         dev = [*dev, *read_labels(run.dev_file)] if run.dev_dataset else read_labels(run.dev_file)
-    others = run.mapped_dataset, run.held_out_dataset
+    others = run.mapped_dataset, run.model_labelled_dataset, run.held_out_dataset
     test = _texts(split("test", run.dataset, run.dev_dataset, run.test_dataset, run.opinion_free_dataset, *others))
     notes = []
     if outside := sum(len(e["triplets"]) for e in unmapped) - sum(len(e["triplets"]) for e in mapped):
@@ -81,11 +90,13 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
     rest = _distinct(mapped)
     if run.opinion_free_dataset:
         candidates = remove_overlap(unseen(split("train", run.opinion_free_dataset)), _texts(train))
-        free = _distinct(opinion_free(candidates, clean))
+        free = _in_convention("explicit", _distinct(opinion_free(candidates, clean)))
         notes.append(f"Added {len(free):,} opinion-free sentences.")
         rest += free
     if run.negations_and_contrasts:
-        rest += unseen(negations_and_contrasts(clean + mapped, run.negations_and_contrasts, seed))
+        convention = (clean + mapped or soft)[0].get("convention")
+        alike = [example for example in clean + mapped if example.get("convention") == convention]
+        rest += _in_convention(convention, unseen(negations_and_contrasts(alike, run.negations_and_contrasts, seed)))
     if soft:
         notes.append(f"{len(soft):,} of the texts are model-labelled.")
     owned = add_owners(clean + rest + soft, run.possessive_rate, seed)  # Before repeating: copies share a sentence.
@@ -97,6 +108,21 @@ def pool_examples(run: DataArguments, seed: int) -> Pool:
     pretraining = unseen(pretraining + pretraining_examples(run, seed))
     scored = {name: split("test", [name]) for name in run.test_dataset or run.dataset or run.dev_dataset or ()}
     return Pool(train, dev, pretraining, notes, {name: examples for name, examples in scored.items() if examples})
+
+
+def _in_convention(convention: Convention | None, examples: Iterable[Example]) -> list[Example]:
+    return [{**example, "convention": convention} if convention else example for example in examples]
+
+
+def _unstored_sentences(example: Example) -> Iterator[Example]:
+    """Each sentence as an example of its own, so that a stock sentence in a test set costs no whole review."""
+    for start, end in split_sentences(example["text"]):
+        labels: list[Any] = []
+        for label in example["triplets"]:
+            offsets = {name: at - start for name, at in label.items() if name in _OFFSETS and isinstance(at, int)}
+            if all(0 <= offset <= end - start for offset in offsets.values()):
+                labels.append({**label, **offsets})
+        yield {**example, "text": example["text"][start:end], "triplets": labels, "made_up": True}
 
 
 def _texts(examples: Iterable[Example]) -> list[str]:

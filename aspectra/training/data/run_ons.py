@@ -8,12 +8,17 @@ from aspectra.text.windows import count_tokens
 
 
 def run_together(rows: Sequence[TrainingRow], room: int) -> list[TrainingRow]:
-    """The same rows, joined in groups of one random size without their full stops, within `room` tokens."""
+    """The same rows, joined in groups of one random size without their full stops, within `room` tokens.
+
+    Only labelled rows of one convention are joined.
+    """
     group_size = random.choice((2, 2, 3, 4, len(rows)))
     joined: list[TrainingRow] = []
-    for row in rows:
-        if joined and len(joined[-1].sources) < group_size and count_tokens(joined[-1].words + row.words) <= room:
-            joined[-1] = _join(joined[-1], row)
+    for row in sorted(rows, key=lambda row: (row.labelled, row.explicit)):
+        last = joined[-1] if joined else None
+        alike = last is not None and last.labelled and last.explicit == row.explicit
+        if last and alike and len(last.sources) < group_size and count_tokens(last.words + row.words) <= room:
+            joined[-1] = _join(last, row)
         else:
             joined.append(row)
     return joined
@@ -31,4 +36,8 @@ def _join(left: TrainingRow, right: TrainingRow) -> TrainingRow:
         (*(head if head < n else i for i, head in enumerate(left.heads[:n])), *(head + n for head in right.heads)),
         left.probabilities + right.probabilities,
         lone_opinions=left.lone_opinions + tuple((first + n, last + n) for first, last in right.lone_opinions),
+        explicit=left.explicit,
+        requests=left.requests + right.requests,
+        topics=left.topics + right.topics,
+        texts=left.texts + right.texts,
     )

@@ -9,6 +9,9 @@ from aspectra.text.words import WORD
 
 _JOINT = re.compile(r",? (?:but|and|although|though|however|yet) (?=(?:the|their|it|my|our) )", re.IGNORECASE)
 _SPLICED = 0.4
+_ITEM_WORDS = range(2, 6)
+_LIST_JOINTS = (", ", ", ", ", ", " ", " - ", "; ")
+_LAST_JOINTS = (" and ", " but ", ", but ", ", and ")
 
 
 def variations(sentences: Sequence[str], seed: int) -> Iterator[str]:
@@ -33,6 +36,22 @@ def variations(sentences: Sequence[str], seed: int) -> Iterator[str]:
         for (start, end), words in sorted({word.span(): words for word, words in chosen}.items(), reverse=True):
             sentence = sentence[:start] + draw.choice(words) + sentence[end:]
         yield sentence
+
+
+def lists(sentences: Sequence[str], seed: int) -> Iterator[str]:
+    """Without end: a few short remarks from different reviews in one sentence.
+
+    Real lists mostly keep to one sentiment, so a model learns to read each item by its neighbours. These do not.
+    """
+    draw = random.Random(seed)
+    split = ([item.strip() for item in re.split(r"[,;]| and | but ", text.rstrip(".!"))] for text in sentences)
+    short = (items for items in split if all(len(item.split()) in _ITEM_WORDS for item in items))
+    items = list(dict.fromkeys(item.lower() for items in short for item in items))
+    while items:
+        *first, last = draw.choices(items, k=draw.choice((2, 3, 3, 4)))
+        joint = draw.choice(_LIST_JOINTS)
+        text = joint.join(first) + draw.choice((joint, joint, draw.choice(_LAST_JOINTS))) + last
+        yield text.capitalize() + draw.choice((".", ".", "!", ""))
 
 
 def _slots(sentence: str) -> Iterator[tuple[tuple[str, str], re.Match[str]]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from aspectra.data_scripts import load_corpus
-from aspectra.data_scripts.corpora.catalog import CORPORA, find_corpus
+from aspectra.data_scripts.corpora.catalog import CORPORA, Corpus, find_corpus
 from aspectra.data_scripts.overlap import overlap_remover
 from aspectra.errors import AspectraError
 from aspectra.text.sentences import split_sentences
@@ -26,12 +26,12 @@ def sample_sentences(
 ) -> list[str]:
     """Up to `count` sentences of the corpora's training sets and of one's `own` texts, and `made_up` variations.
 
-    Where a corpus is named, none is in a dev or test set of any corpus.
+    Where a corpus is named, none is in a dev or test set of any public corpus.
     """
     for name in corpora:
         if "train" not in find_corpus(name).files:
             raise AspectraError(f"{name} has only dev and test texts, and those are never labelled for training.")
-    evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if corpora and "test" in corpus.files)
+    evaluated = (load_corpus(name) for name, corpus in CORPORA.items() if corpora and _is_public_benchmark(corpus))
     splits = (corpus[name] for corpus in evaluated for name in corpus if name != "train")
     unseen = overlap_remover(text for split in splits for text in split["text"])
 
@@ -44,6 +44,10 @@ def sample_sentences(
     return usable([*real, *islice(variations(real, seed), made_up)]) if made_up else real
 
 
+def _is_public_benchmark(corpus: Corpus) -> bool:
+    return corpus.is_published and "test" in corpus.files
+
+
 def widest_vocabulary(sentences: Sequence[str], count: int, max_words: int, seed: int) -> list[str]:
     """`count` sentences of at most `max_words` words, in which each word is met about equally often.
 
@@ -51,6 +55,8 @@ def widest_vocabulary(sentences: Sequence[str], count: int, max_words: int, seed
     """
     shuffled = random.Random(seed).sample(sentences, len(sentences))
     words = {sentence: found for sentence in shuffled if len(found := lower_words(sentence)) <= max_words}
+    if count >= len(words):
+        return list(words)
     uses = Counter(word for found in words.values() for word in found)
     met = Counter[str]()
     rank = {}  # How often the sentence's least-met word came before it.

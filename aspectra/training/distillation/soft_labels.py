@@ -9,15 +9,24 @@ import numpy as np
 
 from aspectra.errors import AspectraError
 from aspectra.inference import TripletExtractor
-from aspectra.schema import SENTIMENTS, Example, Triplet
+from aspectra.schema import SENTIMENTS, Convention, Example, Triplet
 
 _FLOOR, _KEPT = 0.02, 0.04  # The lowest probability of one teacher's pair, and of a label.
 
+_Terms = tuple[int, int, int, int]  # The offsets of an aspect, (0, 0) if it is not named, and of an opinion.
 
-def label_softly(teachers: Sequence[TripletExtractor], texts: Sequence[str]) -> Iterator[Example]:
+
+def label_softly(
+    teachers: Sequence[TripletExtractor], texts: Sequence[str], explicit: bool = False
+) -> Iterator[Example]:
     """Each text with its teachers' mean opinion. A label has `probabilities`, one for each of `SENTIMENTS`."""
-    for text, *found in zip(texts, *(teacher.score_pairs(texts, _FLOOR) for teacher in teachers), strict=True):
-        yield {"text": text, "triplets": consolidate([pair for pairs in found for pair in pairs], len(teachers))}
+    conventions: set[Convention] = {"explicit" if explicit else teacher.conventions[0] for teacher in teachers}
+    if len(conventions) > 1:
+        raise AspectraError("Some of the teachers give the complete convention, and others the papers'.")
+    [convention] = conventions
+    for text, *found in zip(texts, *(each.score_pairs(texts, _FLOOR, explicit) for each in teachers), strict=True):
+        labels = consolidate([pair for pairs in found for pair in pairs], len(teachers))
+        yield {"text": text, "triplets": labels, "convention": convention}
 
 
 def consolidate(pairs: Iterable[Triplet], teachers: int) -> list[Any]:
@@ -25,14 +34,13 @@ def consolidate(pairs: Iterable[Triplet], teachers: int) -> list[Any]:
 
     A teacher that is sure of a triplet but not of where its opinion ends gives each wording too little to be kept.
     """
-    wordings: dict[tuple[int, int, int, int], tuple[Triplet, np.ndarray]] = {}
-    for pair in pairs:
-        key = pair["aspect_start"], pair["aspect_end"], pair["opinion_start"], pair["opinion_end"]
+    wordings: dict[_Terms, tuple[Triplet, np.ndarray]] = {}
+    for pair in sorted(pairs, key=lambda pair: -sum(pair["probabilities"])):
+        key = pair["aspect_start"] or 0, pair["aspect_end"] or 0, pair["opinion_start"], pair["opinion_end"]
         wordings.setdefault(key, (pair, np.zeros(len(SENTIMENTS))))[1][:] += pair["probabilities"]
-    kept: dict[tuple[int, int, int, int], tuple[Triplet, np.ndarray]] = {}
+    kept: dict[_Terms, tuple[Triplet, np.ndarray]] = {}
     for key, (pair, total) in sorted(wordings.items(), key=lambda item: -item[1][1].sum()):
-        a, b, c, d = key
-        if same := next((k for k in kept if a < k[1] and k[0] < b and c < k[3] and k[2] < d), None):
+        if same := next((other for other in kept if _is_same_triplet(key, other)), None):
             kept[same][1][:] += total
         else:
             kept[key] = pair, total
@@ -47,10 +55,15 @@ def consolidate(pairs: Iterable[Triplet], teachers: int) -> list[Any]:
     ]
 
 
+def _is_same_triplet(one: _Terms, other: _Terms) -> bool:
+    aspects_agree = one[:2] == other[:2] or (one[0] < other[1] and other[0] < one[1])
+    return aspects_agree and one[2] < other[3] and other[2] < one[3]
+
+
 def harden(example: Example) -> Example:
     """The example with the labels that are more likely than not, as plain labels."""
     labels: list[Any] = [dict(label) for label in example["triplets"]]
-    return {"text": example["text"], "triplets": [x for x in labels if max(x.pop("probabilities", [1])) >= 0.5]}
+    return {**example, "triplets": [x for x in labels if max(x.pop("probabilities", [1])) >= 0.5]}
 
 
 def read_soft_labels(path: str | Path) -> list[Example]:
@@ -62,7 +75,7 @@ def read_soft_labels(path: str | Path) -> list[Example]:
     try:
         examples = [json.loads(line) for line in Path(path).read_bytes().splitlines() if line.strip()]
         if all(len(x["probabilities"]) == len(SENTIMENTS) for example in examples for x in example["triplets"]):
-            return examples
+            return [{"convention": "explicit"} | example for example in examples]  # Unless a file names another.
     except (ValueError, KeyError, TypeError):
         pass
     raise AspectraError(f"{path} was not written by `aspectra label --soft`. Give other labels with --train_file.")

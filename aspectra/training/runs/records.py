@@ -63,7 +63,14 @@ def inherit_sources(record: RunRecord, start: Path | None) -> None:
 def describe_sources(record: RunRecord, run: RunArguments) -> None:
     """Add what only the flags tell."""
     taught = run.unlabelled_dataset, run.retriever_pretraining_dataset
-    named = record.corpora, run.dataset, run.mapped_dataset, run.opinion_free_dataset, *taught
+    named = (
+        record.corpora,
+        run.dataset,
+        run.mapped_dataset,
+        run.model_labelled_dataset,
+        run.opinion_free_dataset,
+        *taught,
+    )
     record.corpora = list(dict.fromkeys(name for names in named for name in names or ()))
     record.dev_corpora = run.dev_dataset or ([] if run.dev_file else run.dataset or [])
     record.own_labels = bool(run.train_file)

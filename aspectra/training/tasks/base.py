@@ -21,9 +21,9 @@ class Task(ABC):
         out_of_reach: The training labels that the model cannot learn, counted by cause.
     """
 
-    main_score: ClassVar[str]  # It chooses the epoch, unless the user names another.
+    main_score: str  # It chooses the epoch, unless the user names another.
     main_score_name: ClassVar[str]  # For people to read.
-    shown_scores: ClassVar[tuple[str, ...]]  # The prefixes of the scores to log.
+    shown_scores: tuple[str, ...]  # The prefixes of the scores to log.
     recorded_arguments: ClassVar[tuple[str, ...]] = ()  # Training arguments that only this task reads, for the card.
     learns_soft_labels = False
     rows: list[Any]

@@ -1,13 +1,15 @@
 """Training for RLI, whose store must follow the weights."""
 
+import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import Tensor
-from transformers import TrainerCallback, TrainerControl, TrainerState
+from transformers import PreTrainedTokenizerBase, TrainerCallback, TrainerControl, TrainerState
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.export.gptq import is_rounded
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.rli.batches import rli_batch
@@ -17,6 +19,7 @@ from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.retriever_pretraining import pretrain_retriever
 from aspectra.training.tasks.triplets import TripletTask
+from aspectra.training.topic_targets import TopicTeacher, sentence_embedder, short_rows
 
 _INT8_RATE_FACTOR = 4  # The bundled model was distilled at a high learning rate, and barely moves at a low one.
 
@@ -42,15 +45,38 @@ class RliTask(TripletTask):
 
     learns_soft_labels = True
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, model: RliForTripletExtraction, tokenizer: PreTrainedTokenizerBase, *args: Any) -> None:
+        super().__init__(model, tokenizer, *args)
         gold = (row for row in self.rows if row.gold) if self.model.config.num_neighbors else ()
-        self._stored = _by_length(dict.fromkeys(gold))
+        stored = [row for row in dict.fromkeys(gold) if row.targets]
+        most = min(len(stored), self.args.most_stored_sentences or len(stored))
+        self._stored = _by_length(stored if most == len(stored) else random.Random(0).sample(stored, most))
         self.store_refresh = StoreRefresh(self._batches(self._stored))
         self.callbacks.append(self.store_refresh)
+        self._topics = self._topic_teacher(tokenizer) if self.model.config.topic_size else None
+        self.model.config.measured = None  # It was of other weights.
+
+    def _topic_teacher(self, tokenizer: PreTrainedTokenizerBase) -> TopicTeacher:
+        """A model that has topic vectors can be its own embedder, and so keeps the meanings that it knows."""
+        config, name = self.model.config, self.args.topic_embedder
+        if name is None and not self.model.name_or_path:
+            raise AspectraError(f"A new model with topic vectors needs a {parameter('topic_embedder')} to learn from.")
+        if name is None:
+            embed, vocabulary = (lambda texts: torch.from_numpy(self.extractor.embed(texts))), []
+        else:
+            embed = sentence_embedder(name, self.model.device)
+            vocabulary = sorted(
+                word for word in tokenizer.get_vocab() if word.isascii() and word.isalpha() and word[2:]
+            )
+            if (size := embed(["size"]).shape[1]) != config.topic_size:
+                raise AspectraError(f"topic_size is {config.topic_size}, but {name} gives vectors of {size}.")
+        if self.args.short_texts:
+            self.rows += short_rows(self.rows, vocabulary, self.extractor.encoder)
+        return TopicTeacher(self.model.topic_head, self.rows, embed)
 
     def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
-        return rli_batch(rows, self.extractor.encoder)
+        batch = rli_batch(rows, self.extractor.encoder)
+        return batch | self._topics.targets(rows)._asdict() if self._topics else batch
 
     def schedule(self) -> tuple[float, float, float]:
         rate, head_rate, epochs = super().schedule()
@@ -61,7 +87,8 @@ class RliTask(TripletTask):
     def reset_threshold(self) -> None:
         """The calibration was fitted to the old weights too."""
         super().reset_threshold()
-        self.model.config.score_scale, self.model.config.score_shift = 1.0, 0.0
+        self._set("score_scale", 1.0)
+        self._set("score_shift", 0.0)
 
     def pretrain_retriever(self, examples: Iterable[Example]) -> None:
         """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""
@@ -77,7 +104,7 @@ class RliTask(TripletTask):
 
     def _batches(self, rows: Sequence[TrainingRow]) -> list[dict[str, Tensor]]:
         size = 32 if self.model.device.type == "cpu" else 256
-        return [self.tensors(rows[i : i + size]) for i in range(0, len(rows), size)]
+        return [rli_batch(rows[i : i + size], self.extractor.encoder) for i in range(0, len(rows), size)]
 
 
 def _by_length(rows: Iterable[TrainingRow]) -> list[TrainingRow]:

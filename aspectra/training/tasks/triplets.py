@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
 
+from aspectra.evaluation.matching import PerText
+from aspectra.evaluation.points import score_points
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference import TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
-from aspectra.modeling.triplet_targets import TrainingRow, collate, training_rows
+from aspectra.modeling.triplet_targets import TrainingRow, collate, convention_for, training_rows
 from aspectra.schema import Example
 from aspectra.training.data.run_ons import run_together
 from aspectra.training.tasks.base import Task
@@ -31,7 +33,12 @@ class TripletTask(Task):
         super().__init__(model, tokenizer, args, examples)
         model.check_window()
         self.extractor = TripletExtractor(TorchBackend(model), tokenizer.backend_tokenizer, vars(model.config))
-        self.rows, self.out_of_reach = training_rows(examples, self.extractor.encoder, model.config.max_span_width)
+        encoder, conventions = self.extractor.encoder, self.extractor.conventions
+        self.rows, self.out_of_reach = training_rows(examples, encoder, model.config.max_span_width, conventions)
+        self.trains_complete = not all(row.explicit for row in self.rows)
+        if self.trains_complete:
+            self.main_score, self.shown_scores = "point_f1", ("point_", "complaint_f1", "request_f1")
+            self.shown_scores += ("triplet_f1",) if any(row.explicit for row in self.rows) else ()
         if not any(row.targets for row in self.rows):
             raise self.nothing_to_learn("triplet")
 
@@ -45,13 +52,27 @@ class TripletTask(Task):
         return collate(rows, self.extractor.encoder)
 
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
-        predicted = list(self.extractor.extract(example["text"] for example in examples))
-        return score_triplets([example["triplets"] for example in examples], predicted)
+        """Exact scores of the texts in the papers' convention, and point scores of the others."""
+        conventions = self.extractor.conventions
+        explicit = [example for example in examples if convention_for(example, conventions) == "explicit"]
+        complete = [example for example in examples if convention_for(example, conventions) == "complete"]
+        if not self.trains_complete:
+            return score_triplets(*self._gold_and_predicted(examples, True))
+        scores = score_points(*self._gold_and_predicted(complete or explicit, False))
+        return scores | score_triplets(*self._gold_and_predicted(explicit, bool(explicit)))
+
+    def _gold_and_predicted(self, examples: Sequence[Example], explicit: bool) -> tuple[PerText, PerText]:
+        predicted = self.extractor.extract((e["text"] for e in examples), explicit=explicit, any_language=True)
+        return [example["triplets"] for example in examples], list(predicted)
+
+    def _set(self, name: str, value: float) -> None:
+        """Change a setting of the convention that is trained."""
+        setattr(self.model.config, self.extractor.setting_name(name, not self.trains_complete), value)
 
     def reset_threshold(self) -> None:
         """The old threshold loses much recall where the new labels are harder."""
-        self.model.config.threshold = 0.3
+        self._set("threshold", 0.3)
 
     def fit_threshold(self, score_dev: Callable[[], dict[str, float]]) -> None:
         """A triplet raises F1 if its chance of being right is over half of F1. A search would overfit a small set."""
-        self.model.config.threshold = round(min(max(score_dev()[self.main_score] / 2, 0.2), 0.5), 2)
+        self._set("threshold", round(min(max(score_dev()[self.main_score] / 2, 0.2), 0.5), 2))

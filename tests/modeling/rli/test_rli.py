@@ -6,10 +6,11 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, set_seed
 
 from aspectra import RliConfig, RliForTripletExtraction
+from aspectra.modeling.pairs import SpanEncoder
 from aspectra.modeling.rli.batches import rli_batch
 from aspectra.modeling.rli.index import StoreIndex
 from aspectra.modeling.rli.retrieval import Retriever
-from aspectra.modeling.rli.spans import OPINION, SpanEncoder, prune
+from aspectra.modeling.rli.spans import OPINION, prune
 from aspectra.modeling.triplet_targets import training_rows
 from aspectra.modeling.words import Spans
 from aspectra.text.windows import WindowEncoder
@@ -40,7 +41,7 @@ def stored(tiny_backbone, encoder):
 
 
 def test_span_encoder_is_a_linear_layer_over_the_concatenation_of_eq_1():
-    spans = SpanEncoder(RliConfig(), word_size=4, size=3)
+    spans = SpanEncoder(word_size=4, size=3, max_width=8, with_mean=False)
     words = torch.randn(2, 6, 4)
     joined = torch.cat([words[1, 2], words[1, 4], words[1, 2:5].mean(0)])
     weight = torch.cat([spans.first.weight, spans.last.weight, spans.mean.weight], 1)
