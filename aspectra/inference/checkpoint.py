@@ -76,7 +76,7 @@ class Checkpoint:
         saved = read_object(self.folder / TERMS_FILE)
         return saved["terms"] if saved.get("weights") == self.weights_digest else None
 
-    def save_store_terms(self, terms: list[tuple[str, str]]) -> None:
+    def save_store_terms(self, terms: list[tuple[str | None, str]]) -> None:
         saved = {"weights": self.weights_digest, "terms": terms}
         (self.folder / TERMS_FILE).write_text(json.dumps(saved, separators=(",", ":")))
 

@@ -61,7 +61,7 @@ def training_rows(
 
 
 def convention_for(example: Example, conventions: Sequence[Convention]) -> Convention:
-    named = example.get("convention")
+    named = example.get("convention", conventions[0])
     return named if named in conventions else conventions[0]
 
 

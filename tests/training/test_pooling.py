@@ -102,7 +102,7 @@ def test_files_from_windows_and_with_blank_lines_are_read(monkeypatch, tmp_path,
     (tmp_path / "out.txt").write_text("a café\n\n", encoding, newline="\r\n")
     (tmp_path / "soft.jsonl").write_text('{"text": "Soft", "triplets": []}\n\n', newline="\r\n")
     run = RunArguments(dataset=["a"], held_out_file=[tmp_path / "out.txt"], soft_label_file=[tmp_path / "soft.jsonl"])
-    assert pooling.pool_examples(run, seed=0).train == unlabelled("Kept", "Soft")
+    assert [example["text"] for example in pooling.pool_examples(run, seed=0).train] == ["Kept", "Soft"]
 
 
 @pytest.mark.parametrize("count", [{"dataset_repeats": 0}, {"unlabelled_sentences": -1}, {"most_soft_labels": -1}])

@@ -3,12 +3,13 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from aspectra.text.words import WORD
 
 _JOINT = re.compile(r",? (?:but|and|although|though|however|yet) (?=(?:the|their|it|my|our) )", re.IGNORECASE)
 _SPLICED = 0.4
+_RARE = 40  # Uses.
 _ITEM_WORDS = range(2, 6)
 _LIST_JOINTS = (", ", ", ", ", ", " ", " - ", "; ")
 _LAST_JOINTS = (" and ", " but ", ", but ", ", and ")
@@ -52,6 +53,24 @@ def lists(sentences: Sequence[str], seed: int) -> Iterator[str]:
         joint = draw.choice(_LIST_JOINTS)
         text = joint.join(first) + draw.choice((joint, joint, draw.choice(_LAST_JOINTS))) + last
         yield text.capitalize() + draw.choice((".", ".", "!", ""))
+
+
+def rare_words(sentences: Sequence[str], neighbors: Mapping[str, Sequence[str]], seed: int) -> Iterator[str]:
+    """Without end: a sentence with a word that the sentences seldom use, in the place of one of its `neighbors`.
+
+    The teacher knows such words from its pre-training, and reviews of a new domain are full of them.
+    """
+    draw = random.Random(seed)
+    uses: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    for i, sentence in enumerate(sentences):
+        for word in WORD.finditer(sentence):
+            uses[word[0].lower()].append((i, *word.span()))
+    rare = {word: [near for near in listed if near in uses] for word, listed in neighbors.items()}
+    words = [word for word, known in rare.items() if known and len(uses.get(word, ())) < _RARE]
+    while words:
+        word = draw.choice(words)
+        i, start, end = draw.choice(uses[draw.choice(rare[word])])
+        yield sentences[i][:start] + word + sentences[i][end:]
 
 
 def _slots(sentence: str) -> Iterator[tuple[tuple[str, str], re.Match[str]]]:

@@ -38,7 +38,7 @@ class Task(ABC):
     ) -> None:
         self.has_soft_labels = any("probabilities" in label for example in examples for label in example["triplets"])
         if self.has_soft_labels and not self.learns_soft_labels:
-            raise AspectraError("Only RLI learns from soft labels. Train this model on plain labels.")
+            raise AspectraError("This model cannot learn from soft labels. Train it on plain labels.")
         self.model, self.args = model, args
         self.callbacks: list[TrainerCallback] = []
 

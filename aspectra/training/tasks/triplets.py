@@ -20,7 +20,8 @@ from aspectra.training.tasks.base import Task
 class TripletTask(Task):
     """A row is a window with its triplets. The dev set is scored from raw text to offsets."""
 
-    main_score, main_score_name, shown_scores = "triplet_f1", "F1", ("triplet_",)
+    main_score, main_score_name = "triplet_f1", "F1"
+    shown_scores: tuple[str, ...] = ("triplet_",)
     recorded_arguments = ("run_on_rate",)
 
     def __init__(

@@ -41,7 +41,7 @@ def stored(tiny_backbone, encoder):
 
 
 def test_span_encoder_is_a_linear_layer_over_the_concatenation_of_eq_1():
-    spans = SpanEncoder(word_size=4, size=3, max_width=8, with_mean=False)
+    spans = SpanEncoder(word_size=4, size=3, max_width=8, with_mean=True)
     words = torch.randn(2, 6, 4)
     joined = torch.cat([words[1, 2], words[1, 4], words[1, 2:5].mean(0)])
     weight = torch.cat([spans.first.weight, spans.last.weight, spans.mean.weight], 1)
