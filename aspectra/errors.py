@@ -1,6 +1,7 @@
 """The errors that a user can mend. The command line prints them as one line."""
 
 import re
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 
 # What `parameter` writes: the name, then the value or nothing.
@@ -13,6 +14,15 @@ class AspectraError(ValueError):
 
 class NotTextError(AspectraError, TypeError):
     """Something other than a string was given as a text."""
+
+
+class UnknownOptionError(AspectraError, TypeError):
+    """A keyword that the function does not take."""
+
+    @classmethod
+    def check(cls, given: Iterable[str], known: Sequence[str]) -> None:
+        if unknown := set(given) - set(known):
+            raise cls(f"There is no option {min(unknown)!r}. The options are: {', '.join(known)}.")
 
 
 class MissingExtraError(AspectraError, ImportError):

@@ -16,6 +16,7 @@ from aspectra.checkpoint_format import (
     read_object,
     weights_digest,
 )
+from aspectra.checkpoint_settings import check_saved_settings
 from aspectra.errors import AspectraError
 from aspectra.schema import SENTIMENT_TASK, TRIPLET_TASK
 
@@ -42,15 +43,17 @@ def require_task(task: str, architecture: str, name: object) -> None:
 class Checkpoint:
     """`model` is a folder, a hub id, or "default" for the bundled model of `task`, which without one finds triplets.
 
-    With a `task`, a model that is made for the other one is an error.
+    With a `task`, a model that is made for the other one is an error. A branch, tag or commit of a hub id is given
+    as `revision`, or as in "user/name@v2".
     """
 
-    def __init__(self, model: str | Path, task: str | None = None) -> None:
-        self.folder = _find(model, task)
+    def __init__(self, model: str | Path, task: str | None = None, revision: str | None = None) -> None:
+        self.folder = _find(model, task, revision)
         for name in ("config.json", WEIGHTS_FILE, "tokenizer.json"):
             if not (self.folder / name).is_file():
                 raise AspectraError(f"{model} is not a checkpoint: it has no {name}.")
         self.config = read_config(self.folder, model)
+        check_saved_settings(self.config, self.folder / "config.json")
         self.task = TASKS[self.config["model_type"]]
         require_task(task or self.task, self.config["model_type"], model)
 
@@ -81,18 +84,35 @@ class Checkpoint:
         (self.folder / TERMS_FILE).write_text(json.dumps(saved, separators=(",", ":")))
 
 
-def _find(model: str | Path, task: str | None) -> Path:
+def hub_name(model: str | Path) -> tuple[str, str | None] | None:
+    """The repository and the revision that "owner/name" or "owner/name@revision" stands for. None for a path."""
+    match = re.fullmatch(r"(\w[\w.-]*/[\w.-]+)(?:@(\S+))?", str(model))
+    # Where `owner` is a folder here, this is a path, and perhaps a mistyped one.
+    return (match[1], match[2]) if match and not Path(match[1]).parent.exists() else None
+
+
+def _find(model: str | Path, task: str | None, revision: str | None) -> Path:
+    if on_hub := hub_name(model):
+        repo_id, named_revision = on_hub
+        if revision and named_revision not in (None, revision):
+            raise AspectraError(f"{model} names a revision already, and it is not {revision!r}.")
+        return _download(repo_id, revision or named_revision)
     if model == "default":
-        return BUNDLED_SENTIMENT_MODEL if task == SENTIMENT_TASK else BUNDLED_TRIPLET_MODEL
-    if (folder := Path(model).expanduser()).is_dir():
-        return folder
-    # A hub id is "owner/name". Where `owner` is a folder here, the user has mistyped a path.
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(model)) or folder.parent.exists():
+        folder = BUNDLED_SENTIMENT_MODEL if task == SENTIMENT_TASK else BUNDLED_TRIPLET_MODEL
+    elif not (folder := Path(model).expanduser()).is_dir():
         raise AspectraError(f"There is no model folder {model}.")
+    if revision:
+        raise AspectraError(f"Only a model on the hub has revisions, and {model} is on this machine.")
+    return folder
+
+
+def _download(repo_id: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(str(model), allow_patterns=["*.json", WEIGHTS_FILE, ONNX_FILE]))
+        files = ["*.json", "README.md", WEIGHTS_FILE, ONNX_FILE]
+        return Path(snapshot_download(repo_id, revision=revision, allow_patterns=files))
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
-        raise AspectraError(f"{model} is not a folder, and the hub did not give such a model: {cause}") from error
+        wanted = f"a model with the revision {revision!r}" if revision else "a model"
+        raise AspectraError(f"{repo_id} is not a folder, and the hub did not give such {wanted}: {cause}") from error

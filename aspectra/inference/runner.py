@@ -35,16 +35,23 @@ class Runner:
 
     @classmethod
     def load(
-        cls, model: str | Path = "default", device: str | None = None, backend: str = "auto", threads: int | None = None
+        cls,
+        model: str | Path = "default",
+        device: str | None = None,
+        backend: str = "auto",
+        threads: int | None = None,
+        *,
+        revision: str | None = None,
     ) -> Self:
         """Open a checkpoint folder, a hub id, or the task's bundled model.
 
         Args:
             device: "cpu", "cuda", "cuda:1" and so on. By default a GPU if there is one.
-            backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has a graph.
-            threads: ONNX Runtime's parallel streams. By default one for each core.
+            backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has an ONNX model.
+            threads: How many CPU threads compute. By default one for each core that the process may use.
+            revision: A branch, tag or commit of a model on the hub. "user/name@revision" says the same.
         """
-        checkpoint = Checkpoint(model, cls.task)
+        checkpoint = Checkpoint(model, cls.task, revision)
         tokenizer = checkpoint.tokenizer()
         return cls(load_backend(checkpoint, device, backend, threads), tokenizer, checkpoint.config, checkpoint)
 

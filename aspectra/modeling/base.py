@@ -4,7 +4,9 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import getLogger
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import torch
@@ -13,13 +15,24 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import cached_file, logging
 
-from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE
-from aspectra.errors import AspectraError
+from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE, WEIGHTS_FILE, read_object
+from aspectra.errors import AspectraError, parameter
 from aspectra.modeling import int8
-from aspectra.modeling.card import CARD_FILE
+from aspectra.modeling.card import CARD_FILE, RESULTS_FILE, is_model_card, model_card
 from aspectra.modeling.configuration import AspectraConfig
-from aspectra.modeling.integrity import DIGEST_KEY, check_config, check_weights, record_weights
+from aspectra.modeling.hub import PushOptions, push_folder
+from aspectra.modeling.integrity import (
+    DIGEST_KEY,
+    check_config,
+    check_weights,
+    holds_model,
+    record_weights,
+    refuse_unrelated_files,
+)
 
+logger = getLogger(__name__)
+
+TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 _HUB_OPTIONS = ("cache_dir", "local_files_only", "proxies", "revision", "subfolder", "token")
 
 
@@ -47,9 +60,9 @@ class AspectraModel(PreTrainedModel):
     """A pretrained encoder, `self.backbone`, under heads of our own."""
 
     backbone: PreTrainedModel
-    # Where its graph and its store's terms are, for as long as the rows of its store are those of that folder.
+    # Where its ONNX model and its store's terms are, for as long as the rows of its store are those of that folder.
     source_folder: Path | None = None
-    exportable = True  # Whether it can have an ONNX graph.
+    exportable = True  # Whether it can be exported to ONNX.
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -57,7 +70,10 @@ class AspectraModel(PreTrainedModel):
     def __init__(self, config: AspectraConfig) -> None:
         config.check()
         super().__init__(config)
-        self.backbone = AutoModel.from_config(config.backbone_config)
+        try:
+            self.backbone = AutoModel.from_config(config.backbone_config)
+        except (ArithmeticError, KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise AspectraError(f"A setting in backbone_config is wrong: {error!r:.200}") from error
         if hasattr(self.backbone, "pooler"):
             self.backbone.pooler = None
 
@@ -69,7 +85,9 @@ class AspectraModel(PreTrainedModel):
                 name_or_path, dtype=torch.float32, use_kernels=False, output_loading_info=True
             )
         if isinstance(backbone, AspectraModel):
-            raise AspectraError(f"{name_or_path} is a trained model, not a backbone. To continue it, use --model.")
+            raise AspectraError(
+                f"{name_or_path} is a trained model, not a backbone. To continue it, give it as {parameter('model')}."
+            )
         _refuse_missing(name_or_path, [key for key in info["missing_keys"] if not key.startswith("pooler.")])
         backbone.config.name_or_path = ""
         model = cls(cls.config_class(backbone_config=backbone.config, **settings))
@@ -111,12 +129,26 @@ class AspectraModel(PreTrainedModel):
         model.source_folder = folder
         return (model, info) if wants_info else model
 
-    def save_pretrained(self, folder: str | Path, *args: Any, int8_weights: bool = False, **kwargs: Any) -> None:
-        """As in transformers. With `int8_weights` the file is a quarter of the size, and the weights are rounded."""
+    def save_pretrained(
+        self, save_directory: str | Path, *args: Any, int8_weights: bool = False, overwrite: bool = False, **kwargs: Any
+    ) -> None:
+        """As in transformers, but the weights are always one file, and only an Aspectra model is replaced unasked.
+
+        Args:
+            int8_weights: Round the weights to int8, for a file of a quarter of the size.
+            overwrite: Replace a config.json or weights that are not an Aspectra model's.
+        """
+        folder = Path(save_directory)
         if kwargs.pop("push_to_hub", False):
             raise AspectraError("`save_pretrained` does not push. Call `push_to_hub`, which adds the tokenizer.")
-        if Path(folder).is_file():  # transformers would only log this, and save nothing.
+        if folder.is_file():  # transformers would only log this, and save nothing.
             raise AspectraError(f"{folder} is a file. Name a folder to save the model in.")
+        if not overwrite:
+            refuse_unrelated_files(folder, ("config.json", WEIGHTS_FILE, "model-*-of-*.safetensors"))
+        kwargs.pop("max_shard_size", None)
+        has_records = holds_model(folder) and (is_model_card(folder / CARD_FILE) or (folder / RESULTS_FILE).is_file())
+        is_rounded_now = has_records and int8_weights and not read_object(folder / "config.json").get("int8_weights")
+        outdates_records = has_records and (is_rounded_now or not self.is_saved_in(folder))
         if int8_weights:
             kwargs["state_dict"] = int8.int8_state_dict(self)
         self.config.int8_weights = int8_weights
@@ -125,18 +157,37 @@ class AspectraModel(PreTrainedModel):
                 super().save_pretrained(folder, *args, **kwargs)
         finally:
             self.config.int8_weights = False
-        for weights in Path(folder).glob("model*.safetensors"):
-            shutil.copymode(Path(folder, "config.json"), weights)  # safetensors lets only their owner read them.
-        record_weights(Path(folder))
+        for weights in folder.glob("model*.safetensors"):
+            shutil.copymode(folder / "config.json", weights)  # safetensors lets only their owner read them.
+        record_weights(folder)
+        if outdates_records:
+            (folder / RESULTS_FILE).unlink(missing_ok=True)
+            if is_model_card(folder / CARD_FILE):
+                (folder / CARD_FILE).write_text(model_card(self.config), encoding="utf-8")
 
-    def push_to_hub(self, repo_id: str, *, tokenizer: PreTrainedTokenizerBase | None = None, **options: Any) -> str:
-        """Upload the model with its tokenizer and a card, and no training text. `hub.push_folder` has the options.
+    def is_saved_in(self, folder: Path) -> bool:
+        """Whether the folder holds a model with these settings and weights."""
+        try:
+            saved = type(self).from_pretrained(folder)
+        except (AspectraError, OSError):
+            return False
+        return saved.state_digest() == self.state_digest() and saved.config.settings() == self.config.settings()
 
-        A model that is as it was loaded or last saved by its trainer goes with that folder's graph and card.
+    def push_to_hub(self, repo_id: str, *, tokenizer: PreTrainedTokenizerBase | None = None, **options: Any) -> Any:
+        """Upload the model with its tokenizer and a card, and no training text. `hub.PushOptions` has the options.
+
+        A model that is as it was loaded, or as its trainer last saved it, goes with that folder's ONNX model and card.
         """
-        from aspectra.modeling.hub import push_model
-
-        return push_model(self, tokenizer, repo_id, **options)
+        push = PushOptions.from_keywords(options).with_tags(self.model_tags)
+        if self.source_folder and self.is_saved_in(self.source_folder):
+            return push_folder(self.source_folder, repo_id, push, tokenizer)
+        if tokenizer is None and not (self.source_folder or self.name_or_path):
+            raise AspectraError("This model came from no checkpoint. Give `push_to_hub` its `tokenizer`.")
+        tokenizer = tokenizer or AutoTokenizer.from_pretrained(self.source_folder or self.name_or_path)
+        logger.warning("The model is not that of a saved folder, so it goes without an ONNX model or measured scores.")
+        with TemporaryDirectory(prefix="aspectra-") as temporary:
+            self.save_pretrained(temporary)
+            return push_folder(Path(temporary), repo_id, push, tokenizer)
 
     def load_state_dict(self, *args: Any, **kwargs: Any) -> Any:
         self.source_folder = None
@@ -159,7 +210,7 @@ class AspectraModel(PreTrainedModel):
                 raise AspectraError(f"max_tokens is {self.config.max_tokens}; this backbone has room for {room}.")
 
     def onnx_settings(self) -> dict[str, Any]:
-        """The fields of the config that change the output for given weights, and so are fixed in an exported graph."""
+        """The fields of the config that change the output for given weights, and so are fixed in an ONNX export."""
         return {name: getattr(self.config, name) for name in self.config.onnx_fields}
 
     def post_init(self) -> None:
@@ -178,7 +229,7 @@ def _fetch_folder(name_or_path: str | Path, hub: dict[str, Any]) -> Path | None:
     """The checkpoint's folder, with those files that transformers would not fetch from a hub."""
     config, *_ = (
         cached_file(name_or_path, name, _raise_exceptions_for_missing_entries=False, **hub)
-        for name in ("config.json", ONNX_FILE, TERMS_FILE, CARD_FILE)
+        for name in ("config.json", ONNX_FILE, TERMS_FILE, CARD_FILE, *TOKENIZER_FILES)
     )
     return Path(config).parent.absolute() if config else None
 

@@ -9,8 +9,10 @@ from jinja2 import Environment, StrictUndefined
 
 from aspectra.checkpoint_format import TASKS
 from aspectra.schema import TRIPLET_TASK
+from aspectra.text.language import language_name
 
 CARD_FILE = "README.md"
+RESULTS_FILE = "results.json"  # All the scores of the run, of which the card shows the main ones.
 _MARK = "library_name: aspectra"
 
 
@@ -39,7 +41,8 @@ def model_card(config: Any, run: RunRecord | None = None) -> str:
     )
     return environment.from_string(template).render(
         config=config,
-        model_settings=settings_of(config),
+        model_settings={name: _as_text(value) for name, value in config.settings().items()},
+        languages=[language_name(code) for code in config.languages],
         task=TASKS[config.model_type],
         finds_triplets=TASKS[config.model_type] == TRIPLET_TASK,
         sources={name: CORPORA[name].source for name in run.corpora if name in CORPORA} if run else {},
@@ -47,10 +50,8 @@ def model_card(config: Any, run: RunRecord | None = None) -> str:
     )
 
 
-def settings_of(config: Any) -> dict[str, Any]:
-    """The plain fields that a model's config class adds."""
-    own = {name: getattr(config, name, None) for name in type(config).__annotations__}
-    return {name: value for name, value in own.items() if isinstance(value, int | float | str)}
+def _as_text(value: Any) -> str:
+    return ", ".join(map(str, value)) or "none" if isinstance(value, list | tuple) else str(value)
 
 
 def is_model_card(path: Path) -> bool:

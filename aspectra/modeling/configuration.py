@@ -1,13 +1,20 @@
 """The settings that every model has."""
 
+import re
 from collections.abc import Callable
+from dataclasses import field, fields
 from typing import Any, ClassVar
 
+from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from aspectra.checkpoint_format import FORMAT_VERSION
+from aspectra.checkpoint_settings import check_ranges, check_saved_settings, check_types
 from aspectra.errors import AspectraError
+
+# The fields that say how a model is stored, and are no choice of whoever trains it.
+_STORAGE_FIELDS = ("backbone_config", "int8_weights", "format_version")
 
 
 class AspectraConfig(PreTrainedConfig):
@@ -15,6 +22,7 @@ class AspectraConfig(PreTrainedConfig):
 
     Args:
         backbone_config: The backbone's own configuration.
+        languages: The ISO 639 codes of the languages that the model reads. With none, it is given any text.
         int8_weights: Whether the weights file holds int8 matrices. They load as float32.
         format_version: The version of the checkpoint format.
     """
@@ -22,19 +30,42 @@ class AspectraConfig(PreTrainedConfig):
     sub_configs_defaults: ClassVar[dict[str, Any]] = {
         "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
     }
-    # The settings that the weights' shapes depend on, and those that an exported graph fixes as well.
+    # The settings that the weights' shapes depend on, and those that an ONNX export fixes as well.
     shape_fields: ClassVar[tuple[str, ...]]
     onnx_fields: ClassVar[tuple[str, ...]] = ()
 
     backbone_config: PreTrainedConfig | dict | None = None
+    languages: list[str] = field(default_factory=list)
     int8_weights: bool = False
     format_version: int = FORMAT_VERSION
 
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """As in transformers, but a saved config that is incomplete or wrong is an error that names the setting."""
+        source = f"the config.json of {kwargs.get('name_or_path') or 'this model'}"
+        if config_dict.get("format_version") in range(1, FORMAT_VERSION + 1):
+            check_saved_settings({"model_type": cls.model_type, **config_dict}, source)
+        try:
+            return super().from_dict(config_dict, **kwargs)
+        except (StrictDataclassError, AttributeError, KeyError, TypeError, ValueError) as error:
+            raise AspectraError(f"A setting in {source} is wrong: {' '.join(str(error).split()):.200}") from error
+
+    @classmethod
+    def setting_types(cls) -> dict[str, Any]:
+        """The type of each field that this class adds to those of transformers, apart from how the model is stored."""
+        others = {*_STORAGE_FIELDS, *(setting.name for setting in fields(PreTrainedConfig))}
+        return {setting.name: setting.type for setting in fields(cls) if setting.name not in others}
+
+    def settings(self) -> dict[str, Any]:
+        """The values of `setting_types`."""
+        return {name: getattr(self, name) for name in self.setting_types()}
+
     def check(self) -> None:
         """Raise for a setting that the model cannot use."""
-        self._require("at least 8", lambda tokens: tokens >= 8, "max_tokens")
-        shares = (name for name in vars(self) if name == "threshold" or name.endswith("_dropout"))
-        self._require("from 0 to 1", lambda share: 0 <= share <= 1, *shares)
+        check_types(self.settings(), self.setting_types())
+        check_ranges(self.settings())
+        is_code = re.compile(r"[a-z]{2,3}([-_]\w+)*").fullmatch
+        self._require("ISO 639 codes, such as en or de", lambda codes: all(map(is_code, codes)), "languages")
 
     def _require_positive(self, *names: str) -> None:
         self._require("above 0", lambda value: value > 0, *names)

@@ -1,10 +1,11 @@
 """Checks that a folder is a model of the expected kind, with the weights that were saved in it."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from aspectra.checkpoint_format import WEIGHTS_FILE, read_config, read_object, weights_digest
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 
 DIGEST_KEY = "weights_sha256"
 
@@ -12,6 +13,23 @@ DIGEST_KEY = "weights_sha256"
 def check_config(folder: Path, model_type: str, name: object) -> None:
     if (found := read_config(folder, name)["model_type"]) != model_type:
         raise AspectraError(f"{name} is a {found} model, not a {model_type} one. Use AutoModel.")
+
+
+def holds_model(folder: Path) -> bool:
+    """Whether the folder's config.json is that of an Aspectra model."""
+    try:
+        return {"format_version", "model_type"} <= read_object(folder / "config.json").keys()
+    except (AspectraError, OSError):
+        return False
+
+
+def refuse_unrelated_files(folder: Path, patterns: Iterable[str]) -> None:
+    """Raise if saving would replace files that are not those of an earlier Aspectra model."""
+    if not holds_model(folder) and (taken := [path for pattern in patterns for path in folder.glob(pattern)]):
+        raise AspectraError(
+            f"Saving would replace {taken[0]}, which is not part of an Aspectra model. "
+            f"Name another folder, or give {parameter('overwrite', True)}."
+        )
 
 
 def record_weights(folder: Path) -> None:
@@ -31,7 +49,7 @@ def check_weights(folder: Path, name: object) -> None:
 
 
 def made_from_weights(folder: Path, name: str) -> bool:
-    """Whether the graph or the terms called `name` are there, and are not left from a model that was saved over.
+    """Whether the ONNX model or the terms called `name` are there, and are not left from a model that was saved over.
 
     Both files hold the hash of their weights.
     """

@@ -10,7 +10,8 @@ from transformers import Pipeline
 from aspectra.errors import AspectraError
 from aspectra.inference.backends import backend_for, default_device
 from aspectra.inference.checkpoint import Checkpoint, require_task
-from aspectra.modeling.base import AspectraModel
+from aspectra.modeling.base import TOKENIZER_FILES, AspectraModel
+from aspectra.modeling.integrity import refuse_unrelated_files
 
 
 class AspectraPipeline(Pipeline):
@@ -72,12 +73,14 @@ class AspectraPipeline(Pipeline):
     def postprocess(self, results: Any) -> Any:
         return results
 
-    def save_pretrained(self, save_directory: str | Path, **kwargs: Any) -> None:
+    def save_pretrained(self, save_directory: str | Path, *, overwrite: bool = False, **kwargs: Any) -> None:
         """The model and tokenizer only. The stock method adds code and a local path to the checkpoint."""
-        self.model.save_pretrained(save_directory, **kwargs)
+        if not overwrite:
+            refuse_unrelated_files(Path(save_directory), TOKENIZER_FILES)
+        self.model.save_pretrained(save_directory, overwrite=overwrite, **kwargs)
         self.tokenizer.save_pretrained(save_directory)
 
-    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         """As `AspectraModel.push_to_hub`."""
         return self.model.push_to_hub(repo_id, tokenizer=self.tokenizer, **options)
 

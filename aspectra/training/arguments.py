@@ -1,17 +1,17 @@
 """What to train and how: flags, over a recipe, over defaults that suit the backbone."""
 
 import argparse
-import dataclasses
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from types import NoneType, UnionType
+from typing import Any, Literal, NoReturn, Union, get_args, get_origin
 
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.modeling.architectures import ARCHITECTURES
 from aspectra.training.data_arguments import DataArguments
 from aspectra.training.flags import flag
@@ -34,7 +34,7 @@ class RunArguments(DataArguments):
     seeds: list[int] | None = flag(None, "Train once with each of these seeds, and give the mean and deviation.")
     overwrite: bool = flag(False, "Replace the model, or the unfinished run, that is in --output_dir.")
     int8_weights: bool = flag(False, "Save the weights as int8, at a quarter of the size.")
-    export: bool = flag(True, "Add the int8 ONNX graph to the saved model.")
+    export: bool = flag(True, "Add the int8 ONNX model to the saved model.")
 
 
 @dataclass
@@ -94,11 +94,11 @@ class AspectraTrainingArguments(TrainingArguments):
             self.load_best_model_at_end = False
         super().__post_init__()
         if self.hub_strategy != "end":
-            raise AspectraError("Only the finished model is pushed: leave --hub_strategy out.")
+            raise AspectraError(f"Only the finished model is pushed: leave {parameter('hub_strategy')} out.")
         if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
-            raise AspectraError("--lora_rank and --lora_alpha must be above 0.")
+            raise AspectraError(f"{parameter('lora_rank')} and {parameter('lora_alpha')} must be above 0.")
         if not self.adversarial_distance >= 0:
-            raise AspectraError("--adversarial_distance must be 0 or more.")
+            raise AspectraError(f"{parameter('adversarial_distance')} must be 0 or more.")
 
     @property
     def split_seed(self) -> int:
@@ -129,8 +129,9 @@ def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTraining
         [RunArguments, AspectraTrainingArguments], usage="%(prog)s [RECIPE.yaml] [FLAGS]", allow_abbrev=False
     )
     group = parser.add_argument_group("fields of the model's config")
-    for name, kind in _config_fields().items():
-        group.add_argument(f"--{name}", f"--{name.replace('_', '-')}", type=kind, default=argparse.SUPPRESS)
+    for name, annotation in _config_fields().items():
+        if reading := _how_to_read(annotation):
+            group.add_argument(f"--{name}", f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **reading)
     try:
         run, training, *settings = parser.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
     except ValueError as error:
@@ -141,12 +142,23 @@ def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTraining
 
 
 def _config_fields() -> dict[str, Any]:
-    """The settings that each config class adds, with the function that reads one from a flag."""
-    readers = {int: int, float: float, bool: string_to_bool, str: str}
+    """The type of each setting of each model. Training itself sets the size of the store."""
     return {
-        setting.name: readers[setting.type]
+        name: annotation
         for model in ARCHITECTURES.values()
-        for setting in dataclasses.fields(model.config_class)
-        if setting.type in readers and setting.name in model.config_class.__annotations__
-        if setting.name not in ("store_size", "int8_weights", "format_version")
+        for name, annotation in model.config_class.setting_types().items()
+        if name != "store_size"
     }
+
+
+def _how_to_read(annotation: Any) -> dict[str, Any]:
+    """The keywords of `add_argument` for a setting of this type. A list takes any number of words, or none."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        return _how_to_read(next(member for member in arguments if member is not NoneType))
+    if origin in (list, tuple):
+        return {**_how_to_read(arguments[0]), "nargs": "*"}
+    if origin is Literal:
+        return {"choices": arguments}
+    readers = {int: int, float: float, bool: string_to_bool, str: str}
+    return {"type": readers[annotation]} if annotation in readers else {}

@@ -1,6 +1,7 @@
 """One `Trainer` for all the models."""
 
 import logging
+import math
 import random
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -10,16 +11,16 @@ from typing import Any, NoReturn
 
 import torch
 from accelerate.utils import broadcast_object_list
+from torch.utils.data import DataLoader
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase, Trainer, TrainerControl
-from transformers.trainer_utils import TrainOutput
+from transformers.trainer_utils import HubStrategy, TrainOutput
 
 from aspectra.data_scripts.label_files import Labels, read_labels
-from aspectra.errors import AspectraError, require_extra
+from aspectra.errors import AspectraError, parameter, require_extra
 from aspectra.export.gptq import is_rounded, round_layers, round_to_nearest
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.card import CARD_FILE, model_card
-from aspectra.modeling.hub import create_repo, push_folder
-from aspectra.modeling.integrity import check_weights
+from aspectra.modeling.hub import PushOptions, as_list, create_repo, push_folder
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
 from aspectra.training.adversarial import adversarial_step
@@ -27,8 +28,16 @@ from aspectra.training.arguments import AspectraTrainingArguments
 from aspectra.training.data.pooling import Pool, pool_examples
 from aspectra.training.data.sampling import EpochSampler, seeded_random
 from aspectra.training.data_arguments import DataArguments
+from aspectra.training.languages import languages_after_training
 from aspectra.training.lora import lora_adapters, lora_targets
-from aspectra.training.runs.output_folder import check_folder, refuse_model, remove_checkpoints, replacing_model
+from aspectra.training.push_target import push_target
+from aspectra.training.runs.output_folder import (
+    check_folder,
+    check_resumable,
+    refuse_model,
+    remove_checkpoints,
+    replacing_model,
+)
 from aspectra.training.runs.records import (
     SOURCE_FIELDS,
     check_same_run,
@@ -59,6 +68,8 @@ class AspectraTrainer(Trainer):
         eval_dataset: The same. By default a seeded tenth of the training texts is held out.
         processing_class: The tokenizer. By default that of the model's checkpoint.
         overwrite: Replace the model, or the unfinished run, that is in `args.output_dir`.
+        languages: The ISO 639 codes of what the trained model reads, or [] for any language. By default those of the
+            starting model, unless the training texts are plainly in another.
 
     Attributes:
         task: What is particular to the model, such as `task.out_of_reach`.
@@ -77,6 +88,7 @@ class AspectraTrainer(Trainer):
         processing_class: PreTrainedTokenizerBase | None = None,
         *,
         overwrite: bool = False,
+        languages: Sequence[str] | None = None,
         **kwargs: Any,
     ) -> None:
         self.pool = train_dataset if isinstance(train_dataset, Pool) else _pool(train_dataset, eval_dataset, args)
@@ -89,6 +101,7 @@ class AspectraTrainer(Trainer):
         for name in "pad_token_id", "bos_token_id", "eos_token_id":  # Or Trainer sets them, with a warning.
             if getattr(tokenizer, name) is not None:
                 setattr(model.config, name, getattr(tokenizer, name))
+        self._set_languages(model.config, languages)
         # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
         args._n_gpu = min(args.n_gpu, 1)
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
@@ -100,6 +113,7 @@ class AspectraTrainer(Trainer):
         self._chosen_by = args.metric_for_best_model.removeprefix("eval_")
         if self._chosen_by not in (scores := self.task.score([])):
             raise AspectraError(f"There is no dev score {self._chosen_by!r}. Choose from {', '.join(scores)}.")
+        self._card_options: dict[str, Any] = {}
         super().__init__(model, args, self._collate, self.task.rows, self.pool.dev, tokenizer, **kwargs)
         for callback in self.task.callbacks:
             self.add_callback(callback)
@@ -130,11 +144,15 @@ class AspectraTrainer(Trainer):
         fits_threshold = args.fit_threshold if args.fit_threshold is not None else self.before is not None
         if fits_threshold:
             self.task.reset_threshold()
+        args.hub_strategy = HubStrategy.END  # `set_push_to_hub` picks one that uploads the whole output folder.
         torch.manual_seed(args.seed)
         with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
+            if resume:
+                check_resumable(Path(resume), self.model)
             output = super().train(resume, **kwargs)
         if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
-            raise AspectraError("Training diverged. Lower --learning_rate and --head_learning_rate, and start again.")
+            rates = f"{parameter('learning_rate')} and {parameter('head_learning_rate')}"
+            raise AspectraError(f"Training diverged. Lower {rates}, and start again.")
         if args.lora:
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
         if was_rounded:
@@ -160,6 +178,9 @@ class AspectraTrainer(Trainer):
         metrics = {f"{metric_key_prefix}_{name}": score for name, score in scores.items()}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        if self.is_in_train and (score := metrics[f"{metric_key_prefix}_{self._chosen_by}"]) == self.state.best_metric:
+            # A later epoch wins a tie. A small dev set ties often, and would keep a model that has barely trained.
+            self.state.best_metric = math.nextafter(score, -math.inf if self.args.greater_is_better else math.inf)
         return metrics
 
     def predict(self, *_: Any, **__: Any) -> NoReturn:
@@ -173,31 +194,69 @@ class AspectraTrainer(Trainer):
         int8_weights: bool = False,
         export: bool = True,
     ) -> None:
-        """Score the model and save it whole, with its card and ONNX graph. With `args.push_to_hub`, push it too."""
-        if _internal_call:
-            return super().save_model(output_dir, _internal_call)
+        """Score the model and save it whole, with its card and ONNX model. With `args.push_to_hub`, push it too."""
         folder = Path(output_dir or self.args.output_dir)
+        if _internal_call:
+            return self._save_for_resuming(folder)
         self._finish(folder, int8_weights, export)
         if self.args.push_to_hub:
-            self._push(folder, self.args.hub_model_id)
+            self._push(folder, self.args.hub_model_id, self._push_options({}))
 
-    def push_to_hub(self, repo_id: str | None = None, **options: Any) -> str | None:
-        """Save the model, and upload it to `repo_id` or `args.hub_model_id`. `hub.push_folder` has the options."""
-        if not (repo_id := repo_id or self.args.hub_model_id):
-            raise AspectraError("Name the repository to push to, such as 'user/name'.")
+    def push_to_hub(
+        self,
+        repo_or_message: str | None = None,
+        /,
+        blocking: bool = True,
+        *,
+        repo_id: str | None = None,
+        commit_message: str | None = None,
+        **options: Any,
+    ) -> Any:
+        """Save the model, and upload it to `repo_id` or `args.hub_model_id`. `hub.PushOptions` has the options.
+
+        The first argument is a repository if it has the form "owner/name", and otherwise the commit message.
+        """
+        repo_id, message = push_target(repo_or_message, repo_id, commit_message, self.args.hub_model_id)
+        push = self._push_options({**options, "blocking": blocking, "commit_message": message})
+        self.callback_handler.on_push_begin(self.args, self.state, self.control)
         if self.model.source_folder not in self._own_folders:  # Training has cleared it, or it is where we started.
             self._finish(Path(self.args.output_dir))
-        return self._push(self.model.source_folder, repo_id, **options)
+        return self._push(self.model.source_folder, repo_id, push)
 
-    def create_model_card(self, **_: Any) -> None:
-        """`save_model` writes the card. The stock one would name local paths."""
+    def create_model_card(self, **metadata: Any) -> None:
+        """Keep metadata, such as `license`, for the next push. `save_model` writes the card itself."""
+        PushOptions.from_keywords(metadata)
+        self._card_options |= metadata
 
-    def init_hf_repo(self, token: str | None = None) -> None:
+    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
         """A wrong name or token stops the run before it trains."""
         if not self.args.hub_model_id:
-            raise AspectraError("--push_to_hub needs --hub_model_id, such as user/name.")
+            raise AspectraError(
+                f"{parameter('push_to_hub', True)} needs {parameter('hub_model_id')}, such as user/name."
+            )
         if self.is_world_process_zero():
-            create_repo(self.args.hub_model_id, self.args.hub_private_repo, token or self.args.hub_token)
+            options = self._push_options({"token": token, "private": private})
+            create_repo(self.args.hub_model_id, options.private, options.token)
+
+    def get_train_dataloader(self) -> DataLoader:
+        """Batches of similar length, in an order that depends on the seed and the epoch alone."""
+        args = self.args
+        if args.train_sampling_strategy != "group_by_length":
+            return super().get_train_dataloader()
+        lengths = [count_tokens(row.words) for row in self.train_dataset]
+        rows_per_step = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+        loader = DataLoader(
+            self.train_dataset,
+            self._train_batch_size,
+            sampler=EpochSampler(lengths, rows_per_step, self._epoch_seed),
+            collate_fn=self.data_collator,
+            num_workers=args.dataloader_num_workers,
+            prefetch_factor=args.dataloader_prefetch_factor,
+            multiprocessing_context=args.dataloader_multiprocessing_context,
+            pin_memory=args.dataloader_pin_memory,
+            drop_last=args.dataloader_drop_last,
+        )
+        return self.accelerator.prepare(loader)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         """The stock optimiser, with the heads in groups of their own, at their own learning rate."""
@@ -212,7 +271,7 @@ class AspectraTrainer(Trainer):
         return optimizer
 
     def _round_to_int8(self) -> None:
-        """Put the weights on int8's grid, so that the model that is scored is the one in the file and the graph."""
+        """Put the weights on int8's grid, so that the model that is scored is the one in the file and the export."""
         if not is_rounded(self.model):
             with seeded_random(self.args.seed):
                 rows = random.sample(self.task.rows, min(len(self.task.rows), _ROUNDING_ROWS))
@@ -222,6 +281,14 @@ class AspectraTrainer(Trainer):
         for callback in self.task.callbacks:  # RLI's store follows the weights.
             callback.on_epoch_end(self.args, self.state, self.control, model=self.model)
         round_to_nearest(self.model)
+
+    def _set_languages(self, config: Any, languages: Sequence[str] | None) -> None:
+        if languages is None:
+            languages = languages_after_training(config.languages, [example["text"] for example in self.pool.train])
+            if languages != list(config.languages):
+                logger.warning("Going by the training texts, the model's languages are now: %s.", ", ".join(languages))
+        config.languages = as_list(languages)
+        config.check()
 
     def _may_replace(self, folder: Path) -> bool:
         return self._overwrite or folder.resolve() in self._own_folders
@@ -266,18 +333,28 @@ class AspectraTrainer(Trainer):
         if has_trained and folder.resolve() == Path(self.args.output_dir).resolve():
             remove_checkpoints(folder)
 
-    def _push(self, folder: Path, repo_id: str, **options: Any) -> str | None:
+    def _save_for_resuming(self, checkpoint: Path) -> None:
+        """The model and tokenizer, without the pickled arguments that the stock method adds."""
+        if self.args.should_save:
+            self.model.save_pretrained(checkpoint, overwrite=True)
+            self.processing_class.save_pretrained(checkpoint)
+            save_run_settings(checkpoint, self._identity)
+
+    def _push_options(self, given: dict[str, Any]) -> PushOptions:
+        """An option that is None is the run's, as in transformers."""
+        args = self.args
+        options = {"private": args.hub_private_repo, "token": args.hub_token, "revision": args.hub_revision}
+        options |= {"store_terms": args.push_store_terms, **self._card_options}
+        options |= {name: value for name, value in given.items() if value is not None}
+        return PushOptions.from_keywords(options).with_tags(self.model.model_tags)
+
+    def _push(self, folder: Path, repo_id: str, options: PushOptions) -> Any:
         if not self.is_world_process_zero():
             return None
-        args = self.args
-        defaults = {"private": args.hub_private_repo, "token": args.hub_token, "revision": args.hub_revision}
         try:
-            return push_folder(folder, repo_id, **{**defaults, "store_terms": args.push_store_terms, **options})
+            return push_folder(folder, repo_id, options)
         except AspectraError as error:
             raise AspectraError(f"The model is saved in {folder}. {error}") from error
-
-    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
-        """Nothing is pushed on the way: the stock method uploads the whole output folder."""
 
     def _epoch_seed(self) -> int:
         return hash((self.args.seed, int(self.state.epoch or 0)))
@@ -286,44 +363,13 @@ class AspectraTrainer(Trainer):
         with seeded_random(hash((self._epoch_seed(), *(row.words for row in rows)))):
             return self.task.collate(rows)
 
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        if self.args.train_sampling_strategy != "group_by_length":
-            return super()._get_train_sampler(train_dataset)
-        lengths = [count_tokens(row.words) for row in self.train_dataset]
-        size = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
-        return EpochSampler(lengths, size, self._epoch_seed)
-
-    def _determine_best_metric(self, metrics: dict[str, float], trial: Any) -> bool:
-        """A later epoch wins a tie. A small dev set ties often, and would keep a model that has barely trained."""
-        if metrics[f"eval_{self._chosen_by}"] == self.state.best_metric:
-            self.state.best_metric = None
-        return super()._determine_best_metric(metrics, trial)
-
-    def _save(self, output_dir: str, state_dict: Any = None) -> None:
-        """A checkpoint's model and tokenizer, without the pickled arguments that the stock method adds."""
-        if self.args.should_save:
-            self.model.save_pretrained(output_dir, state_dict=state_dict)
-            self.processing_class.save_pretrained(output_dir)
-            save_run_settings(Path(output_dir), self._identity)
-
     def _save_rng_state(self, output_dir: str) -> None:
+        """Wait until every process has saved its part. The state file, which marks a checkpoint as whole, is next.
+
+        This is the only private method of `Trainer` that is overridden: no callback runs between those two steps.
+        """
         super()._save_rng_state(output_dir)
-        self.accelerator.wait_for_everyone()  # The state file, which marks a checkpoint as whole, is written next.
-
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
-        check_weights(Path(resume_from_checkpoint), resume_from_checkpoint)
-        try:
-            super()._load_from_checkpoint(resume_from_checkpoint, model)
-        except RuntimeError as error:
-            raise _another_model() from error
-
-    def _issue_warnings_after_load(self, load_result: Any) -> None:
-        if load_result.missing_keys or load_result.unexpected_keys:
-            raise _another_model()
-
-
-def _another_model() -> AspectraError:
-    return AspectraError("The checkpoint is of another model than this run's. Resume with the flags that started it.")
+        self.accelerator.wait_for_everyone()
 
 
 def _pool(train: Labels, dev: Labels | None, args: AspectraTrainingArguments) -> Pool:

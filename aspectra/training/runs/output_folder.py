@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from safetensors.torch import load_file
+from torch import nn
+
 from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE, WEIGHTS_FILE
-from aspectra.errors import AspectraError
-from aspectra.modeling.card import CARD_FILE, is_model_card
-from aspectra.training.runs.seeds import RESULTS_FILE
+from aspectra.errors import AspectraError, parameter
+from aspectra.modeling.card import CARD_FILE, RESULTS_FILE, is_model_card
+from aspectra.modeling.integrity import check_weights
 
 LAST = "last"
+_OUTPUT_DIR, _OVERWRITE = parameter("output_dir"), parameter("overwrite", True)
 _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", ONNX_FILE, TERMS_FILE, RESULTS_FILE)
 
 
@@ -23,7 +27,7 @@ def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> st
     if not (saved or overwrite) and (kept := [path for path in _checkpoints(folder) if not resume or _has_state(path)]):
         raise AspectraError(
             f"{kept[0]} cannot be resumed from, and training would delete it. "
-            "Name another --output_dir, or add --overwrite."
+            f"Name another {_OUTPUT_DIR}, or add {_OVERWRITE}."
         )
     if str(resume).lower() in (LAST, "true"):
         return str(saved[-1]) if saved else None
@@ -32,21 +36,32 @@ def check_folder(folder: Path, resume: str | bool | None, overwrite: bool) -> st
             f"{resume} is not a checkpoint to resume from. Name a whole one, such as checkpoint-120, or say '{LAST}'."
         )
     if saved and not resume and not overwrite:
-        raise AspectraError(
-            f"{folder} holds an unfinished run. Go on with --resume_from_checkpoint {saved[-1]}, "
-            "or start again with --overwrite."
-        )
+        go_on = parameter("resume_from_checkpoint", saved[-1].as_posix())
+        raise AspectraError(f"{folder} holds an unfinished run. Go on with {go_on}, or start again with {_OVERWRITE}.")
     return str(resume) if resume else None
 
 
 def refuse_model(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not folder.is_dir():
-        raise AspectraError(f"{folder} is a file. Name a folder as --output_dir.")
+        raise AspectraError(f"{folder} is a file. Name a folder as {_OUTPUT_DIR}.")
     if (folder / WEIGHTS_FILE).exists() and not overwrite:
-        raise AspectraError(f"{folder} holds a model. Name another --output_dir, or replace it with --overwrite.")
+        raise AspectraError(f"{folder} holds a model. Name another {_OUTPUT_DIR}, or replace it with {_OVERWRITE}.")
     # Beside checkpoints, such a file is this run's own: it was stopped while its files were renamed.
     if not overwrite and not _checkpoints(folder) and (taken := [name for name in _FILES if (folder / name).exists()]):
-        raise AspectraError(f"Saving would replace {folder / taken[0]}. Name another --output_dir, or add --overwrite.")
+        raise AspectraError(
+            f"Saving would replace {folder / taken[0]}. Name another {_OUTPUT_DIR}, or add {_OVERWRITE}."
+        )
+
+
+def check_resumable(checkpoint: Path, model: nn.Module) -> None:
+    """Raise unless the checkpoint's weights are whole and fit the model. `Trainer` would only warn of missing ones."""
+    check_weights(checkpoint, checkpoint)
+    try:
+        model.load_state_dict(load_file(checkpoint / WEIGHTS_FILE))
+    except RuntimeError as error:
+        raise AspectraError(
+            "The checkpoint is of another model than this run's. Resume with the settings that started it."
+        ) from error
 
 
 def remove_checkpoints(folder: Path, keep_whole: bool = False) -> None:

@@ -56,13 +56,19 @@ class Recipe(NamedTuple):
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key. PyYAML would keep its last value, and lose a corpus or a stage."""
+    def construct_yaml_bool(self, node: Any) -> Any:
+        """A bare `no` stays a word: it is also a strategy, and Norwegian. Flags that are switches read it as false."""
+        return "no" if node.value.lower() == "no" else super().construct_yaml_bool(node)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        """Refuse a repeated key. PyYAML would keep its last value, and lose a corpus or a stage."""
         names = [key.value for key, _ in node.value]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise yaml.YAMLError(f"`{repeated[0]}` is given twice. For several values, give a list.")
         return super().construct_mapping(node, deep)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_bool)
 
 
 def _read_settings(path: Path, extenders: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -83,8 +89,6 @@ def _read_settings(path: Path, extenders: tuple[Path, ...] = ()) -> dict[str, An
 def _as_flags(settings: Settings) -> list[str]:
     flags = []
     for name, value in settings.items():
-        if value is False and str(name).endswith("_strategy"):
-            value = "no"  # YAML reads a bare `no` as false.
         if value is not None:
             flags += [f"--{name}", *_values(value)]
     return flags

@@ -11,10 +11,9 @@ from typing import Any
 import torch
 
 from aspectra.data_scripts.corpora.statistics import count_labels
-from aspectra.modeling.card import RunRecord
+from aspectra.modeling.card import RESULTS_FILE, RunRecord
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
 from aspectra.training.data.pooling import Pool
-from aspectra.training.runs.seeds import RESULTS_FILE
 from aspectra.training.tasks import Task
 
 logger = logging.getLogger(__name__)
@@ -79,8 +78,8 @@ def describe_sources(record: RunRecord, run: RunArguments) -> None:
 
 def public_name(model: str | Path) -> str | None:
     """The name, if it is "default" or a hub id. A local path is nobody else's business."""
-    is_hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", model) and not Path(model).exists()
-    return str(model) if model == "default" or is_hub_id else None
+    is_hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?(@\S+)?", model)
+    return str(model).partition("@")[0] if model == "default" or (is_hub_id and not Path(model).exists()) else None
 
 
 def run_identity(pool: Pool, record: RunRecord) -> dict[str, Any]:

@@ -41,7 +41,8 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
         prune_encoder(model.backbone, tokenizer, texts, run.keep_layers, run.keep_feed_forward)
     if args.fit_threshold is None and (run.dataset or not run.train_file or "threshold" in settings):
         args.fit_threshold = False
-    trainer = AspectraTrainer(model, args, pool, processing_class=tokenizer, overwrite=run.overwrite)
+    languages = settings.get("languages")
+    trainer = AspectraTrainer(model, args, pool, None, tokenizer, overwrite=run.overwrite, languages=languages)
     describe_sources(trainer.record, run)
     task = trainer.task
     use = "choose the epoch" if args.load_best_model_at_end else "are scored"
@@ -86,5 +87,5 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
 
 def _check_settings(settings: dict[str, Any], config_class: Any) -> None:
     for name in settings:
-        if not hasattr(config_class, name):
+        if name not in config_class.setting_types():
             raise AspectraError(f"--{name} is a setting of another architecture, not of {config_class.model_type}.")

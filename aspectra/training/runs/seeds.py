@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-RESULTS_FILE = "results.json"
+from aspectra.modeling.card import RESULTS_FILE
 
 # The scores of each scored set: "dev", and with --do_predict each corpus's test set, under the corpus's name.
 Scores = Mapping[str, Mapping[str, float]]

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from aspectra.errors import AspectraError
+from aspectra.modeling.card import RESULTS_FILE
 from aspectra.modeling.hub import create_repo
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments, parse_arguments
 from aspectra.training.runs.output_folder import refuse_model
 from aspectra.training.runs.recipes import Recipe
-from aspectra.training.runs.seeds import RESULTS_FILE, is_summary, save_results, seed_folder, summarize
+from aspectra.training.runs.seeds import is_summary, save_results, seed_folder, summarize
 
 # They say how a run is started, and change nothing in its model.
 _STARTING_FLAGS = ("seeds", "overwrite", "resume_from_checkpoint", "output_dir", "disable_tqdm", "local_rank")

@@ -59,4 +59,49 @@ try:
     run_training([*runs["rli"], "--output_dir", str(work / "refused"), "--push_to_hub", "--hub_model_id", "other/name"])
 except aspectra.AspectraError as error:
     seen["refused"] = str(error)
+
+
+def refusal(action, *arguments, **options):
+    try:
+        action(*arguments, **options)
+    except aspectra.AspectraError as error:
+        return str(error)
+
+
+def trainer_for(name, **settings):
+    args = AspectraTrainingArguments(work / name, use_cpu=True, **settings)
+    trainer = AspectraTrainer(work / "rli", args, labels)
+    trainer.save_model(export=False)
+    return trainer
+
+
+original = AutoModel.from_pretrained(work / "rli")
+trainer = trainer_for("named", hub_model_id="user/intended", hub_private_repo=True)
+trainer.create_model_card(license="mit")
+trainer.push_to_hub("final", private=None)
+trainer.push_to_hub("user/intended", blocking=False, language="en", tags="absa", dataset_tags="some/data").result()
+seen["ambiguous"] = refusal(trainer.push_to_hub, "user/other")
+seen["public, by the trainer"] = refusal(trainer.push_to_hub, repo_id="user/rli-model")
+seen["public"] = refusal(model.push_to_hub, "user/rli-model", private=True)
+seen["public, by a run"] = refusal(
+    trainer_for, "open", push_to_hub=True, hub_model_id="user/rli-model", hub_private_repo=True
+)
+seen["unknown option"] = refusal(original.push_to_hub, "user/other", privat=True)
+
+args = AspectraTrainingArguments(work / "set", max_steps=2, save_strategy="steps", save_steps=1, eval_strategy="no")
+AspectraTrainer(work / "rli", args.set_push_to_hub("user/on-the-way"), labels).train()
+
+original.push_to_hub("user/branches", max_shard_size="1kB")
+AutoModel.from_pretrained("user/branches", cache_dir=work / "empty").push_to_hub("user/again")
+model.push_to_hub("user/branches", revision="v2")
+model.push_to_hub("user/branches", revision="new", create_pr=True, blocking=False).result()
+load = aspectra.TripletExtractor.load
+seen["revisions"] = {
+    "main": load("user/branches").checkpoint.weights_digest,
+    "keyword": load("user/branches", revision="v2").checkpoint.weights_digest,
+    "name": load("user/branches@v2").checkpoint.weights_digest,
+    "request": load("user/branches@refs/pr/1").checkpoint.weights_digest,
+    "pipeline": pipeline(TRIPLET_TASK, "user/branches", revision="v2").runner.checkpoint.weights_digest,
+}
+seen["no revision"] = refusal(load, "user/branches@v3")
 (work / "seen.json").write_text(json.dumps(seen))

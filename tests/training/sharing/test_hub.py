@@ -1,8 +1,10 @@
+import hashlib
 import json
 import sysconfig
 from pathlib import Path
 
 import pytest
+from huggingface_hub import ModelCard
 
 import aspectra
 
@@ -73,3 +75,49 @@ def test_a_private_push_asks_for_a_private_repository(hub):
 def test_a_refused_name_stops_the_run_before_it_trains(hub):
     assert hub.seen["refused"].startswith("Could not push to other/name")
     assert not (hub.work / "refused").exists()
+
+
+def test_a_trainers_first_argument_never_publishes_elsewhere(hub):
+    assert hub.messages["user/intended"] == ["final", "Upload the model"]
+    assert hub.created["user/intended"]["visibility"] == "private"
+    assert "may be a repository, or a commit message" in hub.seen["ambiguous"]
+    assert "no option 'privat'" in hub.seen["unknown option"]
+    assert not {"user/final", "user/other"} & hub.repos.keys()
+
+
+def test_a_private_push_to_a_public_repository_uploads_nothing(hub):
+    for way in "public", "public, by the trainer", "public, by a run":
+        assert "user/rli-model exists and is public" in hub.seen[way]
+    assert len(hub.messages["user/rli-model"]) == 1
+
+
+def test_no_checkpoint_is_pushed_during_a_run(hub):
+    assert hub.repos["user/on-the-way"] == {}
+
+
+def test_the_cards_metadata_takes_single_names(hub):
+    data = ModelCard(hub.repos["user/intended"]["README.md"].decode()).data
+    assert (data.tags[-2:], data.language, data.license, data.datasets) == (
+        ["rli", "absa"],
+        ["en"],
+        "mit",
+        ["some/data"],
+    )
+
+
+def test_a_model_from_the_hub_can_be_pushed_again(hub):
+    first, again = hub.repos["user/branches"], hub.repos["user/again"]
+    assert first.keys() == again.keys()
+    assert first["model.safetensors"] == again["model.safetensors"]
+    assert again["README.md"] == first["README.md"].replace(b"user/branches", b"user/again")
+
+
+def test_a_revision_can_be_pushed_to_and_loaded(hub):
+    main, branch = (
+        hashlib.sha256(hub.repos[name]["model.safetensors"]).hexdigest()
+        for name in ("user/branches", "user/branches@v2")
+    )
+    assert main != branch
+    assert hub.seen["revisions"] == {"main": main, **dict.fromkeys(("keyword", "name", "request", "pipeline"), branch)}
+    assert hub.repos["user/branches@new"] == hub.repos["user/branches"]
+    assert "with the revision 'v3'" in hub.seen["no revision"]

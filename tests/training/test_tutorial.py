@@ -3,7 +3,7 @@ import re
 import shutil
 from pathlib import Path
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 
 # The commands share one process, which imports PyTorch once.
 READER = r"""

@@ -17,7 +17,7 @@ from aspectra.training.runs.recipes import Recipe
 from aspectra.training.runs.run import run_training
 from aspectra.training.trainer import AspectraTrainer
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def f1(folder, examples, **options):
@@ -81,7 +81,7 @@ def test_the_store_is_fresh_at_each_evaluation_and_the_last_of_the_best_epochs_w
 def test_a_finished_model_is_not_overwritten_unasked(toy_flags, toy_copy):
     flags = [*toy_flags, "--output_dir", str(toy_copy)]
     for more in [], ["--resume_from_checkpoint", "elsewhere"]:
-        with pytest.raises(AspectraError, match="--overwrite"):
+        with pytest.raises(AspectraError, match="overwrite=True"):
             run_training([*flags, *more])
     run_training([*flags, "--overwrite", "--num_neighbors", "0", "--num_train_epochs", "1", "--export", "false"])
     assert not {"model.onnx", "store_terms.json"} & {path.name for path in toy_copy.iterdir()}
@@ -135,7 +135,7 @@ def test_each_recipe_parses(recipe):
         (["--metric_for_best_model", "loss"], "no dev score 'loss'"),
         (["--backbone", "", "--model", "default", "--max_span_width", "12"], "max_span_width is fixed"),
         (["--backbone", str(BUNDLED_TRIPLET_MODEL)], "not a backbone"),
-        (["--push_to_hub"], "needs --hub_model_id"),
+        (["--push_to_hub"], "needs `hub_model_id=`"),
         (["--push_to_hub", "--hub_strategy", "checkpoint"], "Only the finished model"),
         (["--push_to_hub", "--seeds", "1", "2"], "several models"),
         (["--backbone", "", "--model", "default", "--architecture", "moaste"], "is a rli model"),

@@ -74,8 +74,19 @@ def trained(architecture, new_model_flags, quick_flags, tmp_path_factory):
     return folder
 
 
+def place_of(repo, revision):
+    return repo if revision in ("", "main") else f"{repo}@{revision}"
+
+
+def commit_of(files):
+    return hashlib.sha1(b"".join(name.encode() + content for name, content in sorted(files.items()))).hexdigest()
+
+
 class Hub(BaseHTTPRequestHandler):
-    """As much of the hub as a push and a load need. The server keeps `repos`, and every byte `received`."""
+    """As much of the hub as a push and a load need.
+
+    The server keeps the files of `repos`, a branch's under "repo@branch", and every byte `received`.
+    """
 
     def answer(self, body, status=200, **headers):
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
@@ -88,41 +99,70 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
-        path, address = urlparse(self.path).path, f"http://{self.headers['Host']}"
-        repo = "/".join(path.split("/")[3:5])
+        url, address = urlparse(self.path), f"http://{self.headers['Host']}"
+        repo, (action, revision) = "/".join(url.path.split("/")[3:5]), [*url.path.split("/")[5:], "", ""][:2]
+        repos, place = self.server.repos, place_of(repo, unquote(revision))
         self.server.received.setdefault(repo, []).append(f"{self.path}{self.headers}".encode() + body)
-        if path == "/api/repos/create":
+        if url.path == "/api/repos/create":
             asked = json.loads(body)
-            if asked["organization"] != "user":
+            if asked["organization"] not in ("user", None):
                 return self.answer({"error": "Not your namespace"}, 401)
-            self.server.repos.setdefault(f"user/{asked['name']}", {})
-            self.server.created[f"user/{asked['name']}"] = asked
-            return self.answer({"url": f"{address}/user/{asked['name']}"})
-        if "/preupload/" in path:
+            repo = f"user/{asked['name']}"
+            status = 409 if repo in repos else 200
+            repos.setdefault(repo, {})
+            self.server.created.setdefault(repo, asked)
+            return self.answer({"url": f"{address}/{repo}"}, status)
+        if action == "branch":
+            repos.setdefault(place, dict(repos[repo]))
+        elif action in ("preupload", "commit") and place not in repos:
+            return self.answer({}, 404, X_Error_Code="RevisionNotFound")
+        elif action == "preupload":
             regular = {"uploadMode": "regular", "shouldIgnore": False}
             return self.answer({"files": [{"path": file["path"], **regular} for file in json.loads(body)["files"]]})
-        if "/commit/" in path:
-            for line in map(json.loads, body.splitlines()):
-                if line["key"] == "file":
-                    self.server.repos[repo][line["value"]["path"]] = base64.b64decode(line["value"]["content"])
-                    self.server.received[repo].append(self.server.repos[repo][line["value"]["path"]])
-                elif line["key"] == "deletedFile":
-                    del self.server.repos[repo][line["value"]["path"]]
-            return self.answer({"commitUrl": f"{address}/{repo}/commit/{'0' * 40}", "commitOid": "0" * 40})
+        elif action == "commit":
+            opens_request = "create_pr" in url.query
+            self.commit(
+                repo,
+                repos.setdefault(place_of(repo, "refs/pr/1"), dict(repos[place])) if opens_request else repos[place],
+                body,
+            )
+            request = {"pullRequestUrl": f"{address}/{repo}/discussions/1"} if opens_request else {}
+            return self.answer({"commitUrl": f"{address}/{repo}/commit/{'0' * 40}", "commitOid": "0" * 40, **request})
         return self.answer({})
 
+    def commit(self, repo, files, body):
+        for line in map(json.loads, body.splitlines()):
+            if line["key"] == "header":
+                self.server.messages.setdefault(repo, []).append(line["value"]["summary"])
+            elif line["key"] == "file":
+                files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+                self.server.received[repo].append(files[line["value"]["path"]])
+            elif line["key"] == "deletedFile":
+                del files[line["value"]["path"]]
+
     def do_GET(self):
-        path = unquote(urlparse(self.path).path).removeprefix("/api/models")
-        repo, rest = re.fullmatch(r"/([^/]*/?[^/]*)(.*)", path).groups()
-        if (files := self.server.repos.get(repo)) is None:
+        self.server.asked.append(f"{self.path} {self.headers['User-Agent']}")
+        owner, name, action, revision, *rest = [
+            *urlparse(self.path).path.removeprefix("/api/models").split("/")[1:],
+            "",
+            "",
+            "",
+        ]
+        repo, repos = f"{owner}/{name}", self.server.repos
+        if repo not in repos:
             return self.answer({}, 404, X_Error_Code="RepoNotFound")
-        oids = {name: hashlib.sha1(content).hexdigest() for name, content in files.items()}
-        commit = hashlib.sha1(str(oids).encode()).hexdigest()
-        if re.fullmatch(r"/tree/\w+", rest):
+        commits = {commit_of(files): files for place, files in repos.items() if place.partition("@")[0] == repo}
+        if (files := repos.get(place_of(repo, unquote(revision)), commits.get(revision))) is None:
+            return self.answer({}, 404, X_Error_Code="RevisionNotFound")
+        oids, commit = {name: hashlib.sha1(content).hexdigest() for name, content in files.items()}, commit_of(files)
+        if action == "tree" and not rest[0]:
             return self.answer([{"type": "file", "path": n, "size": len(files[n]), "oid": oids[n]} for n in files])
-        if not rest.startswith(("/resolve/", "/tree/")):
-            return self.answer({"id": repo, "sha": commit, "siblings": [{"rfilename": name} for name in files]})
-        if (name := rest.split("/", 3)[3]) in files:
+        if action not in ("resolve", "tree"):
+            private = self.server.created[repo].get("visibility") == "private"
+            return self.answer(
+                {"id": repo, "sha": commit, "private": private, "siblings": [{"rfilename": n} for n in files]}
+            )
+        if (name := rest[0]) in files:
             return self.answer(files[name], ETag=f'"{oids[name]}"', X_Repo_Commit=commit)
         return self.answer({}, 404, X_Error_Code="EntryNotFound", X_Repo_Commit=commit)
 
@@ -138,11 +178,11 @@ def run_with_hub():
 
     def run(folder, *arguments):
         with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-            server.repos, server.received, server.created = {}, {}, {}
+            server.repos, server.received, server.created, server.messages, server.asked = {}, {}, {}, {}, []
             threading.Thread(target=server.serve_forever, daemon=True).start()
             env = {name: value for name, value in os.environ.items() if not re.match("(?i)HF_|.*_proxy$", name)}
             env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_TOKEN": "hf_dummy"}
-            env |= {"HF_HOME": str(folder / "cache"), "HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+            env |= {"HF_HOME": str(folder / "cache"), "HF_HUB_DISABLE_XET": "1"}
             env["CUDA_VISIBLE_DEVICES"] = ""
             command = [sys.executable, *arguments]
             server.done = subprocess.run(command, capture_output=True, text=True, cwd=folder, env=env, timeout=900)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 import torch
-from transformers import AutoModel, TrainerState
+from transformers import AutoModel, EarlyStoppingCallback, TrainerState
 
 from aspectra import AspectraError
 from aspectra.modeling.base import AspectraModel
@@ -43,7 +43,7 @@ def test_a_stopped_run_names_its_last_whole_checkpoint_and_ends_as_an_unbroken_o
     flags = [*new_model_flags[architecture], *quick_flags, "--output_dir", str(tmp_path)]
     with stopped_at(14):
         run_training(flags)
-    with pytest.raises(AspectraError, match=r"unfinished run.*checkpoint-7,"):
+    with pytest.raises(AspectraError, match=r"unfinished run.*checkpoint-7'"):
         run_training(flags)
     run_training([*flags, "--resume_from_checkpoint", str(tmp_path / "checkpoint-7")])
     assert digest(tmp_path) == digest(trained)
@@ -123,7 +123,7 @@ def test_each_epoch_meets_every_row_in_an_order_of_its_own(toy_checkpoint, toy_e
     trainer = AspectraTrainer(toy_checkpoint, AspectraTrainingArguments(tmp_path, use_cpu=True), toy_examples)
     orders = []
     for trainer.state.epoch in 0, 0.5, 1:
-        orders.append(list(trainer._get_train_sampler()))
+        orders.append([row for batch in trainer.get_train_dataloader().batch_sampler for row in batch])
     assert orders[0] == orders[1] != orders[2]
     assert sorted(orders[2]) == list(range(68))
 
@@ -164,3 +164,12 @@ def test_a_run_resumes_on_cuda(architecture, new_model_flags, quick_flags, tmp_p
     assert "checkpoint-7." in caplog.text
     resumed, unbroken = (AutoModel.from_pretrained(tmp_path / name).state_dict() for name in ("stopped", "unbroken"))
     torch.testing.assert_close(resumed, unbroken, atol=2e-3, rtol=0)  # CUDA adds in no fixed order.
+
+
+def test_a_later_epoch_wins_a_tie_and_early_stopping_still_counts_it(toy_checkpoint, toy_examples, tmp_path):
+    args = AspectraTrainingArguments(tmp_path, use_cpu=True, num_train_epochs=6, per_device_train_batch_size=128)
+    trainer = AspectraTrainer(toy_checkpoint, args, toy_examples, callbacks=[EarlyStoppingCallback(2)])
+    scores = iter([0.1, 0.5, 0.5, 0.4])  # The first is from before training.
+    trainer.task.score = lambda examples: {"triplet_f1": next(scores, 0.0)}
+    trainer.train()
+    assert (trainer.state.best_global_step, trainer.state.global_step) == (2, 3)
