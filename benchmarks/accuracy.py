@@ -14,8 +14,8 @@ from transformers import pipeline
 
 from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.calibration import calibration_error, scores_and_hits
-from aspectra.evaluation.loose import count_loose
-from aspectra.evaluation.matching import count_matches, paired_keys
+from aspectra.evaluation.matching import Counts, count_matches, paired_keys
+from aspectra.evaluation.points import count_points
 from aspectra.schema import TRIPLET_TASK, Example, Triplet
 from aspectra.text.words import content_key
 from aspectra.training.data.convention import PRONOUNS
@@ -56,7 +56,7 @@ def scores(examples: Sequence[Example], found: Found, threshold: float) -> list[
     """Exact precision, recall and F1, and the same where spans need only overlap."""
     gold = [example["triplets"] for example in examples]
     found = [[triplet for triplet in triplets if triplet["score"] >= threshold] for triplets in found]
-    counts = count_matches(paired_keys(gold, found)), count_loose(gold, found)
+    counts = count_matches(paired_keys(gold, found)), Counts.total(count_points(gold, found, "point_with_aspect"))
     return [100 * score for count in counts for score in count.scores.values()]
 
 

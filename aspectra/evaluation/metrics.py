@@ -11,13 +11,15 @@ from datasets import Features, List, Value  # noqa: E402
 from evaluate import Metric, MetricInfo  # noqa: E402
 
 from aspectra.evaluation.matching import PerText  # noqa: E402
+from aspectra.evaluation.points import score_points  # noqa: E402
 from aspectra.evaluation.retrieval import retrieval_accuracy  # noqa: E402
 from aspectra.evaluation.scores import score_triplets  # noqa: E402
 from aspectra.evaluation.sentiments import score_sentiments  # noqa: E402
 
 _OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 _SENTIMENT = {"sentiment": Value("string")}
-_TRIPLETS = List(dict.fromkeys(_OFFSETS, Value("int32")) | _SENTIMENT | {"evidence": List(_SENTIMENT)})
+_OPTIONAL = {"request": Value("bool"), "score": Value("float64"), "evidence": List(_SENTIMENT)}
+_TRIPLETS = List(dict.fromkeys(_OFFSETS, Value("int32")) | _SENTIMENT | _OPTIONAL)
 
 _Triplets = Iterable[Mapping[str, Any]]
 
@@ -51,6 +53,13 @@ class TripletScores(_TripletMetric):
         return score_triplets(references, predictions)
 
 
+class PointScores(_TripletMetric):
+    """Precision, recall and F1 of points, complaints, praise and requests, on spans that overlap."""
+
+    def _compute(self, predictions: PerText, references: PerText) -> dict[str, float]:
+        return score_points(references, predictions)
+
+
 class RetrievalAccuracy(_TripletMetric):
     """The share of retrieved neighbours that have the gold sentiment. The predictions need their evidence."""
 
@@ -70,6 +79,7 @@ def _declared(texts: Iterable[_Triplets]) -> list[list[dict[str, Any]]]:
         [
             {key: triplet[key] for key in ("aspect_start", "aspect_end", "sentiment")}
             | {key: triplet.get(key) for key in ("opinion_start", "opinion_end")}
+            | {"request": bool(triplet.get("request")), "score": triplet.get("score", 1.0)}
             | {"evidence": [{"sentiment": neighbor["sentiment"]} for neighbor in triplet.get("evidence", [])]}
             for triplet in triplets
         ]

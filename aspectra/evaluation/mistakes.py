@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypedDict
 
-from aspectra.evaluation.matching import Key, PerText, Span, key_of, paired_keys, whole_triplet
-from aspectra.schema import Example, Label, Triplet
+from aspectra.evaluation.matching import Key, PerText, key_of, paired_keys, whole_triplet
+from aspectra.schema import Example, Label, Span, Triplet
 
-KINDS = ("sentiment", "boundary", "pairing", "spurious", "missed")
+KINDS = ("sentiment", "boundary", "unnamed", "pairing", "spurious", "missed")
 
 
 class Mistake(TypedDict):
@@ -27,6 +27,7 @@ def _intersect(first: Span | None, second: Span | None) -> bool:
 _NEAR_MISSES: dict[str, Callable[[Key, Key], bool]] = {
     "sentiment": lambda gold, found: gold.pair == found.pair,
     "boundary": lambda gold, found: _intersect(gold.aspect, found.aspect) and _intersect(gold.opinion, found.opinion),
+    "unnamed": lambda gold, found: bool(gold.aspect) != bool(found.aspect) and _intersect(gold.opinion, found.opinion),
 }
 
 

@@ -1,6 +1,6 @@
 """Precision, recall and F1 on exact offsets, micro-averaged over the texts."""
 
-from aspectra.evaluation.matching import PerText, View, count_matches, paired_keys, whole_triplet
+from aspectra.evaluation.matching import Counts, PerText, View, count_matches, paired_keys, whole_triplet
 from aspectra.schema import SENTIMENTS, Sentiment
 
 
@@ -19,10 +19,16 @@ VIEWS: dict[str, View] = {
 }
 
 
+def count_triplets(gold: PerText, predicted: PerText) -> list[Counts]:
+    """Each text's right, predicted and gold triplets."""
+    return [count_matches([text]) for text in paired_keys(gold, predicted)]
+
+
 def score_triplets(gold: PerText, predicted: PerText) -> dict[str, float]:
     """`triplet_precision`, `triplet_recall`, `triplet_f1`, and the same for the rest of `VIEWS`, from 0 to 1.
 
-    Gold triplets that a model cannot reach, such as those with an implicit aspect, count against its recall.
+    Gold triplets that a model cannot reach, such as those too long for it, count against its recall. A missing
+    aspect matches a missing one.
     """
     texts = paired_keys(gold, predicted)
     return {

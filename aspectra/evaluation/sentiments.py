@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import mean
 from typing import Any
 
-from aspectra.errors import AspectraError
 from aspectra.evaluation.bootstrap import f1_interval
-from aspectra.evaluation.matching import Counts, Span
+from aspectra.evaluation.matching import Counts, paired
 from aspectra.evaluation.mistakes import Mistake
-from aspectra.schema import SENTIMENTS, Example, Sentiment
+from aspectra.schema import SENTIMENTS, Example, Sentiment, Span
 
 # Labels, triplets or the classifier's results.
 Labels = Sequence[Mapping[str, Any]]
@@ -64,18 +63,22 @@ def score_sentiments(gold: Sequence[Labels], predicted: Sequence[Labels]) -> dic
     }
 
 
+def count_sentiments(gold: Sequence[Labels], predicted: Sequence[Labels]) -> list[Counts]:
+    """Each text's counts. With one prediction for each label, their F1 is the accuracy."""
+    return [Counts(sum(a == b for a, b in text.values()), len(text), len(text)) for text in _paired(gold, predicted)]
+
+
 def analyze_sentiments(examples: Sequence[Example], predicted: Sequence[Labels]) -> dict[str, Any]:
     """Counts, the keys of `score_sentiments`, an interval, and `confusion[gold][predicted]`."""
     gold = [example["triplets"] for example in examples]
     texts = _paired(gold, predicted)
     confusion = Counter(pair for text in texts for pair in text.values())
-    counts = [Counts(sum(a == b for a, b in text.values()), len(text), len(text)) for text in texts]
     return {
         "texts": len(examples),
         "given_aspects": confusion.total(),
         "labels_left_out": dict(unusable_labels(examples)),
         **score_sentiments(gold, predicted),
-        "accuracy_interval": list(f1_interval(counts)),  # With one prediction for each label, F1 is the accuracy.
+        "accuracy_interval": list(f1_interval(count_sentiments(gold, predicted))),
         "confusion": {wanted: {found: confusion[wanted, found] for found in SENTIMENTS} for wanted in SENTIMENTS},
     }
 
@@ -93,11 +96,9 @@ def sentiment_mistakes(examples: Sequence[Example], predicted: Sequence[Labels])
 
 def _paired(gold: Sequence[Labels], predicted: Sequence[Labels]) -> list[dict[Span, tuple[str, str | None]]]:
     """For each text's gold aspects, the gold and the predicted sentiment."""
-    if len(gold) != len(predicted):
-        raise AspectraError(f"There are labels for {len(gold)} texts but predictions for {len(predicted)}.")
     return [
         {span: (sentiment, found.get(span)) for span, sentiment in wanted.items()}
-        for wanted, found in zip(map(aspect_sentiments, gold), map(aspect_sentiments, predicted), strict=True)
+        for wanted, found in (map(aspect_sentiments, text) for text in paired(gold, predicted))
     ]
 
 

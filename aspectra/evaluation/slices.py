@@ -7,8 +7,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from aspectra.evaluation.matching import Key, PerText, Span, count_matches, paired_keys, triplet_keys, whole_triplet
-from aspectra.schema import Example
+from aspectra.evaluation.matching import Key, PerText, count_matches, paired_keys, triplet_keys, whole_triplet
+from aspectra.schema import Example, Span
 from aspectra.text.words import WORD, content_key
 
 # Each slice's counts and scores.

@@ -37,7 +37,8 @@ def load(monkeypatch):
     """A model that finds the tea in every text."""
     found = TEA | {"score": 0.9, "evidence": [{"sentiment": "positive"}, {"sentiment": "neutral"}]}
     extractor = create_autospec(TripletExtractor, instance=True)
-    extractor.extract.side_effect = lambda texts, **options: ([found] for _ in texts)
+    extractor.conventions = ("complete", "explicit")
+    extractor.extract.side_effect = lambda texts, *_, **options: ([found] for _ in texts)
     monkeypatch.setattr(TripletExtractor, "load", create_autospec(TripletExtractor.load, return_value=extractor))
     return TripletExtractor.load
 
@@ -47,7 +48,8 @@ def test_a_model_on_a_label_file(load):
     assert (result["triplet_precision"], result["triplet_recall"], result["retrieval_accuracy"]) == (1, 0.5, 0.5)
     assert "frequency" not in result["slices"]
     load.assert_called_once_with("mine", device=None, backend="auto")
-    load.return_value.extract.assert_called_once_with([TEXT], threshold=0.7, batch_size=None, evidence=True)
+    assert load.return_value.extract.call_args.args[:2] == ([TEXT], 0.7)
+    assert result["calibration_error"] == pytest.approx(0.1)
     mistake = json.loads(Path("errors.jsonl").read_text())
     assert mistake == {"row": 0, "kind": "missed", "text": TEXT, "gold": CAKE, "predicted": None}
 
@@ -60,7 +62,38 @@ def test_a_model_on_a_corpus(tmp_path, monkeypatch):
     test = json.loads(run("--dataset aste-v2/14res --json").stdout)
     assert (test["triplet_f1"], test["slices"]["frequency"]["0"]["gold"]) == (0, 1)
     validation = json.loads(run("--dataset aste-v2/14res --split validation --json").stdout)
+    assert validation["model_convention"] == "explicit"
     assert (validation["triplet_f1"], validation["slices"]["frequency"]["1 to 5"]["gold"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "conventions", "scored", "output"),
+    [
+        ("--file gold.jsonl", ("complete", "explicit"), "explicit", "explicit"),
+        ("--file gold.jsonl --model fine-tuned", ("complete", "explicit"), "complete", "complete"),
+        ("--file gold.jsonl --complete", ("complete", "explicit"), "complete", "complete"),
+        ("--file unnamed.jsonl", ("complete", "explicit"), "complete", "complete"),
+        ("--file topics.jsonl", ("complete", "explicit"), "complete", "complete"),
+        ("--file topics.jsonl --explicit", ("complete", "explicit"), "explicit", "explicit"),
+        ("--file stated.jsonl --model fine-tuned", ("complete", "explicit"), "explicit", "explicit"),
+        ("--file topics.jsonl --model old", ("explicit",), "complete", "explicit"),
+    ],
+)
+def test_the_convention_is_that_of_the_labels(load, arguments, conventions, scored, output):
+    write_labels("unnamed.jsonl", TEA, labelled(TEXT, None, (10, 13), "negative"))
+    write_labels("topics.jsonl", TEA | {"topic": "drinks"})
+    Path("stated.jsonl").write_text(json.dumps({"text": TEXT, "triplets": [TEA], "convention": "explicit"}))
+    load.return_value.conventions = conventions
+    result = json.loads(run(f"{arguments} --json").stdout)
+    assert (result["convention"], result["model_convention"]) == (scored, output)
+    assert load.return_value.extract.call_args.kwargs["explicit"] == (output == "explicit")
+
+
+def test_complete_labels_are_scored_and_calibrated_on_overlap():
+    write_labels("gold.jsonl", labelled(TEXT, None, (0, 7), "positive"))
+    lines = run("--file gold.jsonl").stdout.splitlines()
+    assert {"Point F1 100.00", "Triplet F1 0.00", "Calibration error 10.00."} <= {line.split(",")[0] for line in lines}
+    assert ["point", "with", "aspect", "0.00", "0.00", "0.00", "1"] in [line.split() for line in lines]
 
 
 def test_the_table_is_in_percent():

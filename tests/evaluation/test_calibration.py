@@ -8,7 +8,6 @@ from aspectra import TripletExtractor
 from aspectra.cli.app import app
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.evaluation.calibration import calibration_error, fit_rescaling, rescale
-from aspectra.evaluation.loose import count_loose
 
 
 def test_the_calibration_error_on_a_worked_case():
@@ -41,21 +40,6 @@ def test_calibrate_refuses_too_few_labels(toy_copy, toy_examples, tmp_path):
     write_json_lines(tmp_path / "dev.jsonl", toy_examples[:5])
     result = CliRunner().invoke(app, ["calibrate", str(toy_copy), "--file", str(tmp_path / "dev.jsonl")])
     assert "20 of each" in str(result.exception)
-
-
-def test_loose_scores_need_both_terms_to_overlap_and_use_a_gold_triplet_once(labelled):
-    def triplets(*terms):
-        return labelled("The wine list is very good, the tea bad", *terms)["triplets"]
-
-    gold = triplets(("wine list", "very good", "positive"), ("tea", "bad", "negative"))
-    found = triplets(
-        ("wine", "good", "positive"),
-        ("list", "good", "positive"),
-        ("tea", "bad", "neutral"),
-        ("tea", "good", "negative"),
-    )
-    assert count_loose([gold], [found]) == (1, 4, 2)
-    assert count_loose([gold], [found + gold]) == (2, 6, 2)
 
 
 def test_calibrate_refuses_labels_that_would_make_every_triplet_wrong(toy_copy, tmp_path):

@@ -20,6 +20,11 @@ def test_each_kind_of_mistake(example):
     ]
 
 
+def test_a_point_that_differs_in_naming_its_aspect_is_one_mistake(example):
+    gold, found = example("the app crashes", "app/crashes/-"), example("the app crashes", "/app crashes/-")
+    assert [mistake["kind"] for mistake in find_mistakes([gold], [found["triplets"]])] == ["unnamed"]
+
+
 def test_mistakes_and_slices_add_up_to_the_scores(example):
     choose = random.Random(0).choice
 

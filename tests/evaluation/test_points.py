@@ -1,6 +1,7 @@
 import pytest
 
 from aspectra.data_scripts.annotations.checking import checked_label
+from aspectra.evaluation.metrics import PointScores
 from aspectra.evaluation.points import point_hits, score_points
 
 TEXT = "The app logs me out every day. Nice menus and icons. Please add a dark mode."
@@ -48,3 +49,9 @@ def test_complaints_praise_and_requests_are_scored_apart():
     assert scores(gold, found, "complaint") == (1, 1)
     assert scores(gold, found, "praise") == (0, 0)
     assert scores(gold, found, "request") == (1 / 2, 1)
+
+
+def test_the_metric_gives_the_same_scores():
+    gold = [[point("app", "logs me out"), point(None, "Please add", request=True)], []]
+    found = [[point(None, "logs", score=0.4), point(None, "add", request=True, topic="dark mode")], []]
+    assert PointScores().compute(predictions=found, references=gold) == score_points(gold, found)

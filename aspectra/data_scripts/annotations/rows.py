@@ -42,7 +42,8 @@ def known_columns(*names: str) -> dict[str, str]:
         if matches:
             columns[key] = matches[0]
     # Beside a column of whole reviews, this one says where in the review a row's terms are.
-    columns |= {"sentence": name for name in plain if plain[name] == "sentence" and name != columns.get("text")}
+    if sentences := [name for name in plain if plain[name] == "sentence" and name != columns.get("text")]:
+        columns["sentence"] = sentences[0]
     if "triplets" not in columns and (numbered := [name for name in plain if _NUMBERED.fullmatch(plain[name])]):
         raise AspectraError(f"a row holds several triplets, in {listing(numbered)}. Give each triplet a row of its own")
     return columns
