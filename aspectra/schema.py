@@ -90,3 +90,9 @@ class Example(TypedDict):
     triplets: list[Label]
     made_up: NotRequired[bool]  # Set in training, so that the text stays out of a store.
     convention: NotRequired[Convention]  # In training, the output that learns from it. By default the default one.
+
+
+def convention_for(example: Example, conventions: tuple[Convention, ...]) -> Convention:
+    """Which of a model's `conventions` the example belongs to: the one that it names, or else the default."""
+    named = example.get("convention", conventions[0])
+    return named if named in conventions else conventions[0]

@@ -8,7 +8,7 @@ from hashlib import blake2b
 import torch
 from torch import Tensor
 
-from aspectra.schema import SENTIMENTS, Convention, Example, Label
+from aspectra.schema import SENTIMENTS, Convention, Example, Label, convention_for
 from aspectra.text.parsing import Heads
 from aspectra.text.windows import Window, WindowEncoder, Words
 
@@ -41,7 +41,7 @@ def training_rows(
     examples: Iterable[Example],
     encoder: WindowEncoder,
     max_span_width: int,
-    conventions: Sequence[Convention] = ("explicit",),
+    conventions: tuple[Convention, ...] = ("explicit",),
 ) -> tuple[list[TrainingRow], Counter[str]]:
     """A row for each window, cut as at inference, and a count of the labels out of reach, by cause.
 
@@ -58,11 +58,6 @@ def training_rows(
         rows += [_row(example, window, own, max_span_width, convention == "explicit") for window, own in placed]
         unreachable.update(causes.values())
     return rows, unreachable
-
-
-def convention_for(example: Example, conventions: Sequence[Convention]) -> Convention:
-    named = example.get("convention", conventions[0])
-    return named if named in conventions else conventions[0]
 
 
 def place_labels(

@@ -11,8 +11,8 @@ from aspectra.evaluation.points import score_points
 from aspectra.evaluation.scores import score_triplets
 from aspectra.inference import TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
-from aspectra.modeling.triplet_targets import TrainingRow, collate, convention_for, training_rows
-from aspectra.schema import Example
+from aspectra.modeling.triplet_targets import TrainingRow, collate, training_rows
+from aspectra.schema import Example, convention_for
 from aspectra.training.data.run_ons import run_together
 from aspectra.training.tasks.base import Task
 
