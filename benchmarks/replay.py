@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from unittest.mock import patch
 
 from aspectra.cli.app import main
@@ -12,7 +12,11 @@ from aspectra.schema import Triplet
 
 
 class Replay:
-    fingerprint = "replay"
+    fingerprint, conventions, has_topics = "replay", ("explicit",), False
+    config: ClassVar[dict[str, Any]] = {}
+
+    def threshold(self, explicit: bool = False) -> float:
+        return 0.5
 
     def extract(self, texts: Iterable[str], **_: Any) -> Iterator[list[Triplet]]:
         with Path(sys.argv[1]).open("rb") as saved:
@@ -21,5 +25,5 @@ class Replay:
 
 
 if __name__ == "__main__":
-    with patch("aspectra.cli.reviews.load_extractor", return_value=Replay()):
+    with patch("aspectra.cli.options.ModelOptions.load_extractor", return_value=Replay()):
         main(sys.argv[2:])

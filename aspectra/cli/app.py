@@ -1,7 +1,12 @@
 """The list of commands, and the one place where an error becomes a line and an exit status."""
 
 import io
+import logging
+import signal
 import sys
+from contextlib import ExitStack
+from types import FrameType
+from typing import Annotated
 
 import typer
 
@@ -12,12 +17,17 @@ from aspectra.cli.distill import distill
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
-from aspectra.cli.flags import with_flags
+from aspectra.cli.flags import named_command, with_flags
+from aspectra.cli.groups import with_option_groups
 from aspectra.cli.label import label
+from aspectra.cli.messages import SayingHandler
 from aspectra.cli.report import report
 from aspectra.cli.summary import summary
 from aspectra.cli.train import train
 from aspectra.errors import AspectraError
+from aspectra.tables.writers.escapes import escaped
+
+_STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 
 app = typer.Typer(
     help="Find what customer reviews praise and complain about.",
@@ -27,18 +37,48 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (extract, classify, summary, report, evaluate, label, calibrate, export):
-    app.command()(command)
+    app.command()(with_option_groups(command))
 app.command(cls=DataCommand)(data)
 for with_own_flags in (train, distill):
     any_flags = {"allow_extra_args": True, "ignore_unknown_options": True}
     app.command(context_settings=any_flags, add_help_option=False)(with_own_flags)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"aspectra {version('aspectra')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a review's characters.
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
-    try:
-        app(arguments)
-    except (AspectraError, OSError) as error:
-        sys.exit(f"aspectra: {with_flags(str(error), app, arguments)}")
+    commands = typer.main.get_command(app)
+    command = named_command(commands, sys.argv[1:] if arguments is None else arguments)
+    with ExitStack() as stack:
+        handler, logger = SayingHandler(command), logging.getLogger("aspectra")
+        logger.addHandler(handler)
+        stack.callback(logger.removeHandler, handler)
+        for stop in _STOP_SIGNALS:
+            if signal.getsignal(stop) == signal.SIG_DFL:  # Under nohup, a hang-up is ignored.
+                stack.callback(signal.signal, stop, signal.signal(stop, _exit))
+        try:
+            commands(arguments)
+        except (AspectraError, OSError) as error:
+            sys.exit(escaped(f"aspectra: {with_flags(str(error), command)}"))
+
+
+def _exit(number: int, _: FrameType | None) -> None:
+    """End as on Ctrl-C, so that temporary files are deleted."""
+    sys.exit(128 + number)

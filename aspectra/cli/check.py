@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aspectra.cli.reviews import Encoding, HeaderRow, Quotes, Separator, Sheet
+from aspectra.cli.options import Encoding, HeaderRow, Quotes, Separator, Sheet
 from aspectra.errors import AspectraError
 
 if TYPE_CHECKING:

@@ -5,19 +5,21 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-import typer
-
 from aspectra.errors import PARAMETER
 
 # Where a command's option is not simply the parameter's name with dashes.
 _OPTION_NAMES = {"trees": "tree_file", "text_columns": "text_column"}
 
 
-def with_flags(message: str, app: typer.Typer, arguments: Sequence[str]) -> str:
-    """The message for someone who ran `app` with `arguments`. A parameter that has no option there is left as it is."""
-    command: Any = typer.main.get_command(app)
+def named_command(app: Any, arguments: Sequence[str]) -> Any:
+    """The command of a group, or of a group inside it, that `arguments` run."""
     for argument in arguments:
-        command = getattr(command, "commands", {}).get(argument, command)
+        app = getattr(app, "commands", {}).get(argument, app)
+    return app
+
+
+def with_flags(message: str, command: Any) -> str:
+    """The message for someone who ran `command`. A parameter that has no option there is left as it is."""
     return PARAMETER.sub(lambda match: _flag(match, command), message)
 
 

@@ -6,11 +6,12 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from aspectra.errors import AspectraError, require_extra
-from aspectra.schema import Triplet
+from aspectra.errors import AspectraError, parameter, require_extra
+from aspectra.schema import Convention, Triplet
 from aspectra.text.chunks import chunks
 
 if TYPE_CHECKING:
@@ -28,6 +29,16 @@ _CONNECT_SECONDS = 10
 _loading = threading.Lock()
 
 
+class _Description(NamedTuple):
+    """What the command needs to know of the workers' model."""
+
+    fingerprint: str
+    config: dict[str, Any]
+    conventions: tuple[Convention, ...]
+    has_topics: bool
+    thresholds: dict[bool, float]  # By `explicit`.
+
+
 class ClusterExtractor:
     """Sends texts to the workers and gives their triplets back in order, as `TripletExtractor.extract` does.
 
@@ -38,19 +49,32 @@ class ClusterExtractor:
         self._client, self._load, self._run = client, load, uuid.uuid4().hex
 
     @cached_property
-    def fingerprint(self) -> str:
+    def _description(self) -> _Description:
         """That of the model on the first worker to load it. A worker with another model stops the run."""
         with _cluster_errors():
-            return self._submit([], {}).result()[0]
+            return self._client.submit(_describe_on_worker, self._run, self._load, pure=False).result()
 
-    def extract(
-        self,
-        texts: Iterable[str],
-        threshold: float | None = None,
-        batch_size: int | None = None,
-        evidence: bool = False,
-    ) -> Iterator[list[Triplet]]:
-        options = {"threshold": threshold, "batch_size": batch_size, "evidence": evidence}
+    @property
+    def fingerprint(self) -> str:
+        return self._description.fingerprint
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return self._description.config
+
+    @property
+    def conventions(self) -> tuple[Convention, ...]:
+        return self._description.conventions
+
+    @property
+    def has_topics(self) -> bool:
+        return self._description.has_topics
+
+    def threshold(self, explicit: bool = False) -> float:
+        return self._description.thresholds[explicit]
+
+    def extract(self, texts: Iterable[str], **options: Any) -> Iterator[list[Triplet]]:
+        """`options` are those of `TripletExtractor.extract`. They go to the workers, so they hold no file's name."""
         running: deque[Future] = deque()
         for task in chunks(texts, TASK_TEXTS, _TASK_CHARACTERS):
             with _cluster_errors():
@@ -68,8 +92,18 @@ class ClusterExtractor:
         with _cluster_errors():
             fingerprint, triplets = future.result()
         if fingerprint != self.fingerprint:
-            raise AspectraError("The workers differ in their model or back end. Give each the same, and set --backend.")
+            raise AspectraError(
+                f"The workers differ in their model or back end. Give each the same, and set {parameter('backend')}."
+            )
         return triplets
+
+
+def worker_loader(model: str = "default", **options: Any) -> Loader:
+    """`TripletExtractor.load` with these arguments, for workers, which have their own working folder."""
+    from aspectra.inference import TripletExtractor
+
+    is_folder = model != "default" and Path(model).exists()
+    return partial(TripletExtractor.load, str(Path(model).resolve()) if is_folder else model, **options)
 
 
 @contextmanager
@@ -107,12 +141,23 @@ def _model_slot(run: str) -> list["TripletExtractor"]:
     return []
 
 
-def _extract_on_worker(
-    run: str, load: Loader, texts: list[str], options: dict[str, Any]
-) -> tuple[str, list[list[Triplet]]]:
+def _model_on_worker(run: str, load: Loader) -> "TripletExtractor":
     from distributed import get_worker
 
     with _loading:
         if not (slot := _model_slot(run)):
             slot.append(load(threads=get_worker().state.nthreads))
-    return slot[0].fingerprint, list(slot[0].extract(texts, **options))
+    return slot[0]
+
+
+def _describe_on_worker(run: str, load: Loader) -> _Description:
+    model = _model_on_worker(run, load)
+    thresholds = {explicit: model.threshold(explicit) for explicit in (False, True)}
+    return _Description(model.fingerprint, dict(model.config), model.conventions, model.has_topics, thresholds)
+
+
+def _extract_on_worker(
+    run: str, load: Loader, texts: list[str], options: dict[str, Any]
+) -> tuple[str, list[list[Triplet]]]:
+    model = _model_on_worker(run, load)
+    return model.fingerprint, list(model.extract(texts, **options))

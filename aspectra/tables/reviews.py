@@ -19,6 +19,7 @@ from aspectra.tables.dates import DateColumn, DateOrder
 from aspectra.tables.passages import Cell, without_repeats
 from aspectra.tables.ratings import RatingColumn
 from aspectra.tables.readers.formats import open_table
+from aspectra.tables.readers.result_rows import by_review
 from aspectra.tables.readers.sources import Source, expand
 from aspectra.tables.readers.table import ReadOptions, Record, Table
 from aspectra.tables.review import Review, cells_of_saved
@@ -63,9 +64,11 @@ class ReviewFile:
     def __init__(
         self, name: str, label: str | None, asked: Sequence[str], keep: Sequence[str], options: ReadOptions
     ) -> None:
-        self.source, self._label = Source(name, options.encoding), label
+        self.name, self.source, self._label = name, Source(name, options.encoding), label
         with reading(self.source):
             self.table = open_table(self.source, options, asked[0] if asked else None)
+            if options.by_review:
+                self.table = by_review(self.table)
             self._is_label_file = {"text", "triplets"} <= set(self.table.columns)
             sample = sample_of(self.table)
             self._has_rows = bool(sample)

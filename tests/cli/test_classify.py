@@ -63,7 +63,7 @@ def test_each_writer_takes_absent_aspects_and_attention():
 
 def test_the_terminal_shows_absent_aspects_and_the_heaviest_words(capsys):
     [results] = AspectClassifier.load(TOY, "cpu").classify(["The food was great."], ["food", "room"], explain=True)
-    print_table(AspectLayout([], explain=True), [(Review("", 0), results)])
+    print_table(AspectLayout([], optional=["attention"]), [(Review("", 0), results)])
     heaviest = max(results[0]["attention"][0], key=lambda word: word["mixed"])
     output = capsys.readouterr().out
     assert "not mentioned" in output
@@ -90,12 +90,12 @@ def test_per_review_writes_a_label_file_that_evaluate_scores():
 def test_a_stopped_run_goes_on_only_with_the_same_aspects(monkeypatch):
     classify, seen = AspectClassifier.classify, []
 
-    def stopping(self, texts, **options):
+    def stopping(self, texts, *arguments, **options):
         for text in texts:
             seen.append(text)
             if len(seen) == 3:
                 raise AspectraError("Stopped.")
-            yield from classify(self, [text], **options)
+            yield from classify(self, [text], *arguments, **options)
 
     monkeypatch.setattr(AspectClassifier, "classify", stopping)
     with pytest.raises(AspectraError, match="Stopped"):

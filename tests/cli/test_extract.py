@@ -9,23 +9,26 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from aspectra.cli.app import app
-from aspectra.cli.reviews import with_triplets
+from aspectra.cli.app import app, main
 from aspectra.errors import AspectraError
-from aspectra.tables import Review
 from aspectra.text.limits import MAX_TEXT_LENGTH
 
 
 class FakeExtractor:
     """Finds "The X is Y", and stops at the word "stop" in the way that the variable STOP says."""
 
-    def __init__(self, model="default", *_):
-        self.fingerprint, self.seen = model, []
+    conventions, has_topics = ("explicit",), False
 
-    def extract(self, texts, threshold=None, batch_size=None, evidence=False):
+    def __init__(self, model="default", **_):
+        self.fingerprint, self.config, self.seen = model, {"languages": ["en"]}, []
+
+    def threshold(self, explicit=False):
+        return 0.5
+
+    def extract(self, texts, threshold=None, evidence=False, **_):
         for text in texts:
-            if "stop" in text and os.environ.get("STOP") == "kill":
-                os.kill(os.getpid(), signal.SIGKILL)
+            if "stop" in text and os.environ.get("STOP", "").startswith("SIG"):
+                signal.raise_signal(signal.Signals[os.environ["STOP"]])
             if "stop" in text and os.environ.get("STOP") == "error":
                 raise AspectraError("Stopped.")
             self.seen.append(text)
@@ -46,8 +49,8 @@ def loaded(monkeypatch, tmp_path):
     """The extractors that were loaded, in a folder with a file of reviews."""
     extractors = []
 
-    def load(*arguments):
-        extractors.append(FakeExtractor(*arguments))
+    def load(**options):
+        extractors.append(FakeExtractor(**options))
         return extractors[-1]
 
     monkeypatch.setattr("aspectra.inference.TripletExtractor.load", load)
@@ -91,8 +94,8 @@ def test_file_with_kept_columns():
         (2, "009", "1", 0.9, "stop"),
     ]
     assert result.stderr.splitlines() == [
-        "Column 'score' is kept as 'input_score', since the results use its name.",
         "Reading in.csv: column 'review'.",
+        "Column 'score' is kept as 'input_score', since the results use its name.",
         "3 triplets from 2 of 3 reviews (1 empty).",
     ]
 
@@ -135,6 +138,7 @@ def test_per_review_keeps_reviews_without_a_triplet():
         (["in.csv", "--text-column", "body"], "no column 'body'"),
         (["in.csv", "-o", "./in.csv"], "is an input"),
         (["in.csv", "-o", "out"], "ends in"),
+        (["in.csv", "--to-correct", "5", "-o", "out.csv"], "NAME.xlsx"),
         (["in.csv", "ragged.csv", "-o", "out.csv"], "ragged.csv: row 1502"),
     ],
 )
@@ -149,7 +153,7 @@ def test_text_that_is_too_long_is_named_before_any_work(loaded):
     Path("long.txt").write_text("The tea is hot\n" + "a" * (MAX_TEXT_LENGTH + 1))
     with pytest.raises(AspectraError, match=r"row 1 of long\.txt"):
         run("in.csv", "long.txt", "-o", "out.csv")
-    assert not loaded[0].seen
+    assert not loaded
     assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "long.txt"]
 
 
@@ -165,6 +169,8 @@ def stopped(monkeypatch):
     [
         (["in.csv", "--model", "other"], "model"),
         (["in.csv", "--threshold", "0.2"], "threshold"),
+        (["in.csv", "--explicit"], "explicit"),
+        (["in.csv", "--any-language"], "languages"),
         (["in.csv", "--text-column", "id"], "reviews"),
     ],
 )
@@ -194,7 +200,9 @@ def test_empty_folder_is_filled():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_killed_run_resumes_without_lost_or_doubled_rows(loaded):
-    killed = subprocess.run(command("in.csv", "-o", "out.csv"), env=os.environ | {"STOP": "kill"}, capture_output=True)
+    killed = subprocess.run(
+        command("in.csv", "-o", "out.csv"), env=os.environ | {"STOP": "SIGKILL"}, capture_output=True
+    )
     assert killed.returncode == -signal.SIGKILL
     assert not Path("out.csv").exists()
     assert "Resuming after 2 of 3" in run("in.csv", "-o", "out.csv").stderr
@@ -238,20 +246,57 @@ def test_terminal_gets_a_table_and_a_progress_bar():
     assert "/3 reviews" in words
 
 
-def test_saved_triplets_are_used_without_the_model():
-    [saved] = FakeExtractor().extract(["The tea is hot"])
-    reviews = [Review("The tea is hot", 0, triplets=saved), Review("The bed is soft", 1, triplets=[])]
-    assert [found for _, found in with_triplets(reviews, pytest.fail, use_saved=True)] == [saved, []]
-    mixed = [Review("The fan is loud", 2), *reviews, Review("The cup is big", 3)]
-    for use_saved, aspects in [(True, ["fan", "tea", "cup"]), (False, ["fan", "tea", "bed", "cup"])]:
-        pairs = with_triplets(mixed, FakeExtractor, use_saved=use_saved)
-        assert [one["aspect"] for _, found in pairs for one in found] == aspects
-    with pytest.raises(AspectraError, match="saved triplet in row 7"):
-        list(with_triplets([Review("An edited text", 7, triplets=saved)], FakeExtractor, use_saved=True))
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_terminated_run_leaves_only_its_progress():
+    Path("tmp").mkdir()
+    environment = os.environ | {"STOP": "SIGTERM", "TMPDIR": str(Path("tmp").resolve())}
+    piped = Path("in.csv").read_bytes()
+    ended = subprocess.run(command("-o", "out.csv"), input=piped, env=environment, capture_output=True)
+    assert ended.returncode == 128 + signal.SIGTERM
+    assert b"Stopped after 2 reviews" in ended.stderr
+    assert sorted(str(path) for path in Path().rglob("*")) == ["in.csv", "out.csv.partial", "tmp"]
+
+
+def test_no_file_name_or_review_steers_the_terminal(capsys):
+    steering = "\x1b[2J\x9b\u202e"
+    Path(f"{steering}.txt").write_text(f"The tea is hot {steering}\n", encoding="utf-8")
+    result = run("in.csv", f"{steering}.txt", "--per-review")
+    with pytest.raises(SystemExit) as refusal:
+        main(["extract", f"{steering}.csv"])
+    assert not set(steering) & set(result.stdout + result.stderr + str(refusal.value)) - set("[2J")
+    assert rows(result.stdout, "file", "text")[-1] == (f"{steering}.txt", f"The tea is hot {steering}")
+
+
+def test_other_languages_are_marked_and_counted_unless_they_are_asked_for():
+    Path("mixed.txt").write_text(
+        "The tea is hot\nDie Suppe war leider kalt und das Brot viel zu alt. The Ende is nah\n"
+    )
+    result = run("mixed.txt", "--per-review", "-o", "out.jsonl")
+    saved = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+    assert [(len(row["triplets"]), row.get("unread_language")) for row in saved] == [(1, None), (0, "de")]
+    assert "Not read: 1 review in a language that the model does not know (German 1)." in result.stderr
+    assert rows(run("mixed.txt", "--any-language").stdout, "aspect") == [("tea",), ("Ende",)]
+
+
+def test_several_text_columns_can_be_named():
+    Path("two.csv").write_text("a,b,c\nThe tea is hot,The pot is old,Oh. The bed is soft\n")
+    result = run("two.csv", "--text-column", "a", "--text-column", "c")
+    assert rows(result.stdout, "row", "column", "aspect", "aspect_start") == [(0, "a", "tea", 4), (0, "c", "bed", 8)]
+
+
+def test_workbook_for_correcting_is_a_label_file():
+    from aspectra.data_scripts.label_files import read_labels
+
+    run("in.csv", "--to-correct", "5", "-o", "draft.xlsx")
+    aspects = sorted(label["aspect"] for example in read_labels("draft.xlsx") for label in example["triplets"])
+    assert aspects == ["bed", "stop", "tea"]
+
+
+def test_version():
+    assert re.fullmatch(r"aspectra \d+\.\d+\.\d+\n", CliRunner().invoke(app, ["--version"]).stdout)
 
 
 if __name__ == "__main__":
-    from aspectra.cli.app import main
     from aspectra.inference import TripletExtractor
 
     TripletExtractor.load = FakeExtractor

@@ -1,7 +1,8 @@
 import pytest
+import typer
 
 from aspectra.cli.app import app
-from aspectra.cli.flags import with_flags
+from aspectra.cli.flags import named_command, with_flags
 from aspectra.errors import parameter
 
 
@@ -22,4 +23,5 @@ from aspectra.errors import parameter
     ],
 )
 def test_a_parameter_is_shown_as_the_commands_option(command, named, shown):
-    assert with_flags(f"Give {named}, not `text`.", app, [command, "a.csv"]) == f"Give {shown}, not `text`."
+    found = named_command(typer.main.get_command(app), [command, "a.csv"])
+    assert with_flags(f"Give {named}, not `text`.", found) == f"Give {shown}, not `text`."

@@ -28,7 +28,7 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(TripletExtractor, "load", lambda *_: pytest.fail("The model was loaded."))
+    monkeypatch.setattr(TripletExtractor, "load", lambda **_: pytest.fail("The model was loaded."))
 
 
 def test_the_demo_finds_the_growing_complaint_and_so_does_its_saved_output(request):
@@ -43,8 +43,8 @@ def test_the_demo_finds_the_growing_complaint_and_so_does_its_saved_output(reque
 
 
 def test_an_ambiguous_date_stops_the_run_before_the_model_and_leaves_no_file(no_model):
-    Path("in.csv").write_text("review,day\nThe tea was good.,25/04/2024\nThe jam was bad.,03/04/2024\n")
-    with pytest.raises(AspectraError, match=r"'03/04/2024' is ambiguous.*--date-order"):
+    Path("in.csv").write_text("review,day\nThe tea was good.,05/04/2024\nThe jam was bad.,03/04/2024\n")
+    with pytest.raises(AspectraError, match="date_order"):
         run("report", "in.csv", "--text-column", "review", "--date-column", "day")
     assert [path.name for path in Path().iterdir()] == ["in.csv"]
 

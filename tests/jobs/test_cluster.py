@@ -36,12 +36,18 @@ def fake_model(folder, fatal=None, differs=False):
     """A loader that notes each load. Made in a function, it reaches the workers without an import of this file."""
 
     class Extractor:
-        def __init__(self, *_, threads=None):
+        conventions, has_topics = ("complete", "explicit"), True
+
+        def threshold(self, explicit=False):
+            return 0.5
+
+        def __init__(self, *_, **options):
+            self.config = {}
             self.fingerprint = os.getpid() if differs else "same"
             with (folder / "loads").open("a") as file:
                 print(os.getpid(), file=file)
 
-        def extract(self, texts, threshold=None, batch_size=None, evidence=False):
+        def extract(self, texts, threshold=None, **_):
             for text in texts:
                 if text == fatal and not (folder / "died").exists():
                     (folder / "died").touch()

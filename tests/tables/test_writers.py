@@ -151,7 +151,7 @@ def test_unknown_extension(results):
 
 def test_terminal_says_when_a_checkpoint_has_no_terms(results, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "120")
-    layout, [(review, _)] = results(["a"], evidence=True)
+    layout, [(review, _)] = results(["a"], optional=["evidence"])
     neighbor = {"aspect": None, "opinion": None, "sentiment": "neutral", "weight": 0.2}
     print_table(layout, [(review, [{**TRIPLET, "evidence": [neighbor]}])])
     assert "terms not shared (neutral, 0.20)" in capsys.readouterr().out

@@ -15,6 +15,7 @@ from aspectra.tables.writers.results import Layout, Pair
 Writer = Callable[[Path, Layout, Iterable[Pair]], None]
 
 PARTITION_REVIEWS = 100_000
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet")
 
 
 def write_json_lines(file: IO[bytes], layout: Layout, pairs: Iterable[Pair]) -> None:
@@ -45,7 +46,7 @@ def _write_csv(path: Path, layout: Layout, pairs: Iterable[Pair], separator: str
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(map(csv_cell, layout.columns))
-        writer.writerows([csv_cell(row[column]) for column in layout.columns] for row in layout.rows(pairs))
+        writer.writerows([csv_cell(row.get(column)) for column in layout.columns] for row in layout.rows(pairs))
 
 
 def _write_parts(write: Writer, suffix: str, folder: Path, layout: Layout, pairs: Iterable[Pair]) -> None:
@@ -65,8 +66,16 @@ def names_folder(output: str) -> bool:
     return output.endswith(("/", "\\")) or Path(output).is_dir()
 
 
+def check_output_name(output: str) -> None:
+    if not names_folder(output) and Path(output).suffix.lower() not in _SUFFIXES:
+        raise AspectraError(
+            f"{output}: an output's name ends in .jsonl, .json, .csv, .tsv, .xlsx or .parquet, or in / for a folder."
+        )
+
+
 def writer_for(output: str, layout: Layout) -> Writer:
     """By the output's extension. A folder gets a part for each partition, as JSON Lines if it has no extension."""
+    check_output_name(output)
     suffix = Path(output).suffix.lower()
     writers: dict[str, Writer] = {
         ".jsonl": _write_jsonl,
@@ -87,8 +96,4 @@ def writer_for(output: str, layout: Layout) -> Writer:
     if names_folder(output):
         suffix = suffix if suffix in writers else ".jsonl"
         return partial(_write_parts, writers[suffix], suffix)
-    if suffix not in writers:
-        raise AspectraError(
-            f"{output}: an output's name ends in .jsonl, .json, .csv, .tsv, .xlsx or .parquet, or in / for a folder."
-        )
     return writers[suffix]

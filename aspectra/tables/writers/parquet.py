@@ -21,9 +21,10 @@ _WORD = {"word": pa.string(), "start": pa.int64(), "end": pa.int64()}
 _WEIGHTS = dict.fromkeys(("content", "graph", "mixed"), pa.float64())
 _TYPES = {
     **_TERMS,
-    **dict.fromkeys(("file", "text"), pa.string()),
+    **dict.fromkeys(("file", "text", "topic", "column", "cells", "unread_language"), pa.string()),
     **dict.fromkeys(("row", "aspect_start", "aspect_end", "opinion_start", "opinion_end"), pa.int64()),
-    "score": pa.float64(),
+    **dict.fromkeys(("score", "threshold"), pa.float64()),
+    "request": pa.bool_(),
     "evidence": pa.list_(pa.struct({**_TERMS, "weight": pa.float64()})),
     "attention": pa.list_(pa.list_(pa.struct(_WORD | _WEIGHTS))),
 }
@@ -58,7 +59,7 @@ def _fitted(value: Any, kind: pa.DataType) -> Any:
     if pa.types.is_list(kind) and pa.types.is_nested(kind.value_type):
         return [_fitted(item, kind.value_type) for item in value]
     if pa.types.is_struct(kind):
-        return {key.name: _fitted(value[key.name], key.type) for key in kind}
+        return {key.name: _fitted(value.get(key.name), key.type) for key in kind}
     return value
 
 
@@ -67,7 +68,7 @@ def write_parquet(path: Path, layout: Layout, pairs: Iterable[Pair]) -> None:
     with pq.ParquetWriter(path, schema) as writer:
         while group := list(islice(rows, _GROUP_ROWS)):
             columns = {
-                name: [_fitted(row[name], kind) for row in group]
+                name: [_fitted(row.get(name), kind) for row in group]
                 for name, kind in zip(schema.names, schema.types, strict=True)
             }
             writer.write_table(pa.table(columns, schema=schema))

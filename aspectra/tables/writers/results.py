@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from aspectra.aspect_schema import AspectSentiment
 from aspectra.schema import Triplet
@@ -11,88 +11,85 @@ from aspectra.tables.reviews import Review, Reviews
 
 Pair = tuple[Review, list[Any]]  # With its triplets, or with the sentiments of its given aspects.
 
+# These say something of a saved review when it is read again, so no kept column takes their names.
+_SAVED_WITH_A_REVIEW = ("text", "triplets", "cells", "threshold", "unread_language")
+
 
 @dataclass
 class Layout:
-    """A row for each triplet or, with `per_review`, a label file's row for each review."""
+    """A row for each triplet or, with `per_review`, a label file's row for each review.
+
+    A row may lack one of the `columns`, which is then empty.
+    """
+
+    result_type: ClassVar[Any] = Triplet
 
     reviews: Reviews | Sequence[Review]
     keep: Sequence[str] = ()
     per_review: bool = False
-    evidence: bool = False
+    optional: Sequence[str] = ()  # Those of a result's optional keys that the model gives, such as "topic".
+    threshold: float | None = None  # The score that the results were cut at.
+    checks_language: bool = False
 
     def __post_init__(self) -> None:
-        self.triplet_columns = self._result_keys()
-        own = ["text", "triplets"] if self.per_review else self.triplet_columns
+        survey = self.reviews.survey if isinstance(self.reviews, Reviews) else None
+        self._has_cells = bool(survey and survey.has_columns)
+        required = self.result_type.__required_keys__
+        # A model's own keys come last, so that the other columns are in the same places for every model.
+        self.triplet_columns = [key for key in self.result_type.__annotations__ if key in required]
+        self.triplet_columns += [*self.optional, *["column"] * self._has_cells]
+        own = self._review_columns() if self.per_review else self._result_columns()
+        taken = ("row", "file", *(_SAVED_WITH_A_REVIEW if self.per_review else own))
         # A kept column never takes the place of a result: the user's `score` becomes `input_score`.
         self.kept: dict[str, str] = {}
         for column in self.keep:
             name = column
-            while name in ("row", "file", *own, *self.kept.values()) or (name != column and name in self.keep):
+            while name in (*taken, *self.kept.values()) or (name != column and name in self.keep):
                 name = f"input_{name}"
             self.kept[column] = name
-        has_files = isinstance(self.reviews, Reviews) and self.reviews.survey.has_files
-        self._place = ["file", "row"] if has_files else ["row"]
+        self._place = ["file", "row"] if survey and survey.has_files else ["row"]
         self.columns = [*self._place, *self.kept.values(), *own]
 
-    def _result_keys(self) -> list[str]:
-        return _required_keys(Triplet) + ["evidence"] * self.evidence
+    def _review_columns(self) -> list[str]:
+        optional = {"cells": self._has_cells, "threshold": self.threshold is not None}
+        return ["text", "triplets", *filter(optional.get, optional), *["unread_language"] * self.checks_language]
+
+    def _result_columns(self) -> list[str]:
+        return self.triplet_columns
 
     def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         for review, triplets in pairs:
             lead = {column: getattr(review, column) for column in self._place}
             lead |= {name: review.kept[column] for column, name in self.kept.items()}
-            if self.per_review:
-                yield {**lead, "text": review.text, "triplets": triplets}
-            else:
-                yield from ({**lead, **triplet} for triplet in triplets)
+            unread = {"unread_language": review.unread_language} if review.unread_language else {}
+            if not self.per_review:
+                yield from ({**lead, **triplet, **unread} for triplet in triplets)
+                continue
+            row = {**lead, "text": review.text, "triplets": triplets}
+            if len(review.cells) > 1:
+                row["cells"] = {cell.column: cell.text for cell in review.cells}
+            if self.threshold is not None:
+                row["threshold"] = self.threshold
+            yield row | unread
 
 
 @dataclass
 class AspectLayout(Layout):
     """The same for given aspects. An absent one is no label, so a label file goes without it."""
 
-    explain: bool = False
+    result_type = AspectSentiment
+
     skip_absent: bool = False
 
-    def _result_keys(self) -> list[str]:
-        return _required_keys(AspectSentiment) + ["attention"] * self.explain
+    def _result_columns(self) -> list[str]:
+        return self.triplet_columns + ["unread_language"] * (self.checks_language and not self.skip_absent)
 
     def rows(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         if self.per_review or self.skip_absent:
-            pairs = ((review, _mentioned(results)) for review, results in pairs)
+            pairs = ((review, mentioned(results)) for review, results in pairs)
         return super().rows(pairs)
 
 
-def _required_keys(result: Any) -> list[str]:
-    return [key for key in result.__annotations__ if key in result.__required_keys__]
-
-
-def _mentioned(results: list[Any]) -> list[Any]:
+def mentioned(results: list[Any]) -> list[Any]:
+    """Without the given aspects that a review does not mention."""
     return [result for result in results if result["sentiment"]]
-
-
-@dataclass
-class Tally:
-    """The closing count. `noun` is what a result is called."""
-
-    noun: str = "triplet"
-    reviews: int = 0
-    empty: int = 0
-    with_triplet: int = 0
-    triplets: int = 0
-
-    def count(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
-        for review, triplets in pairs:
-            self.reviews += 1
-            self.empty += not review.text.strip()
-            found = len(_mentioned(triplets))
-            self.with_triplet += bool(found)
-            self.triplets += found
-            yield review, triplets
-
-    def __str__(self) -> str:
-        return (
-            f"{self.triplets:,} {self.noun}{'s' * (self.triplets != 1)} from {self.with_triplet:,} of "
-            f"{self.reviews:,} review{'s' * (self.reviews != 1)}{f' ({self.empty:,} empty)' if self.empty else ''}."
-        )

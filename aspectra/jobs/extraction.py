@@ -1,0 +1,92 @@
+"""The triplets of reviews."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from aspectra.jobs.analysis import Analysis, Results
+from aspectra.jobs.bare_items import BareItem, as_sentence, as_triplet, bare_items, lies_in
+from aspectra.tables import Cell, Review, Reviews
+from aspectra.tables.writers.results import Layout
+
+if TYPE_CHECKING:
+    from aspectra.inference import TripletExtractor
+    from aspectra.jobs.cluster import ClusterExtractor
+
+
+@dataclass
+class Extraction(Analysis):
+    """`TripletExtractor.extract` for reviews, with its settings.
+
+    Args:
+        load: Gives the model, as `lambda: TripletExtractor.load("folder")` does. By default the bundled one.
+
+    >>> for review, triplets in Extraction(explicit=True).results(open_reviews(["reviews.csv"])):
+    ...     print(review.row, triplets)
+    """
+
+    noun = "triplet"
+
+    load: "Callable[[], TripletExtractor | ClusterExtractor] | None" = None
+    threshold: float | None = None
+    explicit: bool = False
+    topics: Any = None
+    corrections: Any = None
+    evidence: bool = False
+    any_language: bool = False
+    batch_size: int | None = None
+
+    @cached_property
+    def model(self) -> Any:
+        from aspectra.inference import TripletExtractor
+
+        return (self.load or TripletExtractor.load)()
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"model": self.model.fingerprint, "languages": list(self.languages), **self._settings}
+
+    @property
+    def measured(self) -> Mapping[str, Any] | None:
+        """How well the model finds complaints, if that was measured with these settings."""
+        is_default = self.threshold is None and not (self.explicit or self.corrections or self.any_language)
+        return self.model.config.get("measured") if is_default else None
+
+    def layout(self, reviews: Reviews | Sequence[Review], keep: Sequence[str], per_review: bool) -> Layout:
+        threshold = self.model.threshold(self.explicit) if self.threshold is None else self.threshold
+        return Layout(reviews, keep, per_review, self._optional_keys, threshold, bool(self.languages))
+
+    @cached_property
+    def _settings(self) -> Mapping[str, Any]:
+        return {"threshold": self.threshold, "explicit": self.explicit, "evidence": self.evidence}
+
+    @cached_property
+    def _optional_keys(self) -> list[str]:
+        has_requests = not self.explicit and self.model.conventions[0] == "complete"
+        given = {"request": has_requests, "topic": self.model.has_topics, "evidence": self.evidence}
+        return [key for key in given if given[key]]
+
+    def _run(self, texts: Iterable[str]) -> Iterator[Results]:
+        return self.model.extract(texts, batch_size=self.batch_size, any_language=True, **self._settings)
+
+    def _bare_items(self, cell: Cell) -> list[BareItem]:
+        """The papers' task has none: it needs an evaluative word."""
+        return list(bare_items(cell.passage)) if cell.polarity and not self.explicit else []
+
+    def _texts(self, cell: Cell) -> list[str]:
+        if not (cell.polarity and self.model.has_topics):
+            return [cell.passage]
+        return [cell.passage, *(as_sentence(cell.passage, item, cell.polarity) for item in self._bare_items(cell))]
+
+    def _of_cell(self, cell: Cell, found: Sequence[Results]) -> Results:
+        triplets, *of_items = found
+        for number, item in enumerate(self._bare_items(cell)):
+            if not cell.polarity or any(lies_in(item, one) and one["sentiment"] != "neutral" for one in triplets):
+                continue
+            topic = of_items[number][0]["topic"] if of_items and of_items[number] else None
+            optional: dict[str, Any] = {"request": False, "topic": topic, "evidence": []}
+            made = {**as_triplet(cell.passage, item, cell.polarity), **{k: optional[k] for k in self._optional_keys}}
+            others = (triplet for triplet in triplets if not lies_in(item, triplet))
+            triplets = sorted([*others, made], key=lambda triplet: triplet["opinion_start"])
+        return triplets
