@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from aspectra.aspect_schema import AspectSentiment, WordAttention
-from aspectra.errors import NotTextError
+from aspectra.errors import AspectraError, NotTextError
 from aspectra.inference.batching import Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.given_aspects import Asked, Item, as_list, read_item
@@ -17,6 +17,7 @@ from aspectra.inference.temperature import with_temperature
 from aspectra.schema import SENTIMENT_TASK, SENTIMENTS
 from aspectra.text.brackets import Treebank
 from aspectra.text.chunks import chunks
+from aspectra.text.graphs import GRAPHS, KERNELS
 from aspectra.text.language import other_language
 from aspectra.text.questions import Question, QuestionEncoder, QuestionRow, Span
 from aspectra.text.windows import count_tokens
@@ -43,6 +44,11 @@ class AspectClassifier(Runner):
         self, backend: Backend, tokenizer: Tokenizer, config: Mapping[str, Any], checkpoint: Checkpoint | None = None
     ) -> None:
         super().__init__(backend, tokenizer, config, checkpoint)
+        for name, choices in ("graph", GRAPHS), ("kernel", KERNELS):  # On ONNX Runtime, no config class has seen them.
+            if config[name] not in choices:
+                raise AspectraError(f"The model's {name} is {config[name]!r}; it must be one of {', '.join(choices)}.")
+        if not (isinstance(self.temperature, int | float) and self.temperature > 0):
+            raise AspectraError(f"The model's temperature is {self.temperature!r}; it must be a number above 0.")
         self.encoder = QuestionEncoder(tokenizer, config)
 
     @property

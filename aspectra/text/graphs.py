@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+GRAPHS = ("chain", "dependency", "constituency")
+
 # Each takes d / ℓ, and the α of Eq. 5 or the γ of Eq. 6.
 KERNELS: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     "squared_exponential": lambda d, _: np.exp(-(d**2) / 2),

@@ -95,6 +95,12 @@ def test_a_temperature_changes_the_scores_and_not_the_sentiments(toy, tmp_path):
     assert (after["sentiment"], after["score"]) == (before["sentiment"], round(max(after["probabilities"]), 4))
 
 
+@pytest.mark.parametrize(("name", "value"), [("graph", "chian"), ("kernel", "rbf"), ("temperature", 0)])
+def test_a_setting_that_cannot_be_used_is_named(tmp_path, name, value):
+    with pytest.raises(AspectraError, match=f"{name} is {value!r}"):
+        AspectClassifier.load(toy_with(tmp_path, **{name: value}), "cpu", "onnx")
+
+
 def test_uneven_and_empty_items(classify):
     items = [{"text": MIXED, "aspects": aspects} for aspects in (["food", "wine", "list"], ["food"], [])]
     assert [len(results) for results in classify(items)] == [3, 1, 0]

@@ -4,14 +4,14 @@ from typing import ClassVar
 
 from aspectra.errors import AspectraError
 from aspectra.modeling.configuration import AspectraConfig
-from aspectra.text.graphs import KERNELS
+from aspectra.text.graphs import GRAPHS, KERNELS
 
 _CHOICES = {
     "memory": ("transformer", "lstm", "bilstm"),
     "content_score": ("dot", "general", "concatenation"),
     "content_activation": ("softmax", "tanh"),
     "mixing": ("multiplication", "addition", "concatenation", "content_only", "graph_only"),
-    "graph": ("chain", "dependency", "constituency"),
+    "graph": GRAPHS,
     "kernel": tuple(KERNELS),
 }
 
