@@ -66,13 +66,15 @@ def labelled_sets(dev: bool) -> dict[str, list[Example]]:
     }
 
 
-def print_scores(classifier: AspectClassifier, sets: dict[str, list[Example]], show_mistakes: list[str]) -> None:
+def print_scores(
+    classifier: AspectClassifier, sets: dict[str, list[Example]], show_mistakes: list[str], any_language: bool
+) -> None:
     columns = "Aspects | Accuracy | 95% interval | Macro-F1 | Negative recall | Texts all right | Calibration error"
     print(f"| Set | {columns} |\n|---" + "|--:" * 7 + "|")
     mistakes = []
     for name, examples in sets.items():
         examples = [example for example in examples if aspect_sentiments(example["triplets"])]
-        predicted = list(classifier.classify(gold_items(examples)))
+        predicted = list(classifier.classify(gold_items(examples), any_language=any_language))
         scores = analyze_sentiments(examples, predicted)
         hits = [
             [result["sentiment"] == gold for result, gold in zip(results, sentiments.values(), strict=True)]
@@ -130,6 +132,7 @@ def main() -> None:
     parser.add_argument("--model", default="default", help="default: the bundled classifier")
     parser.add_argument("--dev", action="store_true", help="score the dev sets, not the test sets")
     parser.add_argument("--mistakes", nargs="+", default=[], metavar="SET", help="list the mistakes in these sets")
+    parser.add_argument("--any-language", action="store_true", help="skip the check of each text's language")
     parser.add_argument("--speed", action="store_true", help="time the model")
     parser.add_argument("--against", nargs="+", default=[], metavar="DIR", help="time these models in the same run")
     parser.add_argument("--backends", nargs="+", default=["onnx", "torch"], help="the back ends to time")
@@ -137,7 +140,7 @@ def main() -> None:
     if args.speed:
         print_speed([args.model, *args.against], args.backends)
     else:
-        print_scores(AspectClassifier.load(args.model), labelled_sets(args.dev), args.mistakes)
+        print_scores(AspectClassifier.load(args.model), labelled_sets(args.dev), args.mistakes, args.any_language)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 # A short last stage on the labels that the teacher learned from, after which the weights are rounded to int8.
 model: runs/bundled-sentiments-student
+languages: [en]
 train_file: runs/bundled-sentiments-data/gold.jsonl
 soft_label_file: [runs/bundled-sentiments-data/replay.jsonl]
 dev_file: runs/bundled-sentiments-data/dev.jsonl
