@@ -185,7 +185,7 @@ class TripletExtractor(Runner):
         if "evidence" in wanted:
             columns = ("neighbors", "neighbor_labels", "neighbor_weights") if "neighbors" in output else ()
             neighbors = zip(*(output[column][i].tolist() for column in columns), strict=True)
-            details["evidence"] = [self._neighbor(*neighbor) for neighbor in neighbors]
+            details["evidence"] = [self._neighbor(*each) for each in neighbors if each[1] < len(SENTIMENTS)]
         if "vectors" in wanted:
             topic, phrase, key = (output[name][i].copy() for name in ("topic_vectors", "phrase_vectors", "pair_keys"))
             details["vectors"] = PointVectors(topic, phrase, output["sentence_vectors"][candidate.row].copy(), key)

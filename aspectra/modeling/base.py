@@ -63,6 +63,7 @@ class AspectraModel(PreTrainedModel):
     # Where its ONNX model and its store's terms are, for as long as the rows of its store are those of that folder.
     source_folder: Path | None = None
     exportable = True  # Whether it can be exported to ONNX.
+    added_tokens = 0  # How many tokens of its own it puts into a window.
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -206,6 +207,7 @@ class AspectraModel(PreTrainedModel):
         table = getattr(getattr(self.backbone, "embeddings", None), "position_embeddings", None)
         if isinstance(table, nn.Embedding):
             room = len(table.weight) - (0 if table.padding_idx is None else table.padding_idx + 1)  # As RoBERTa counts.
+            room -= self.added_tokens
             if self.config.max_tokens > room:
                 raise AspectraError(f"max_tokens is {self.config.max_tokens}; this backbone has room for {room}.")
 

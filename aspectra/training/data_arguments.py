@@ -15,7 +15,7 @@ class DataArguments:
     opinion_free_dataset: list[str] | None = flag(None, "Corpora to take sentences with no triplet from.")
     train_file: str | None = flag(None, "A label file to train on.")
     dev_file: str | None = flag(None, "A label file that chooses the epoch. Default: a tenth of --train_file.")
-    retriever_pretraining_file: str | None = flag(None, "A label file to pre-train the retriever of --model on.")
+    retriever_pretraining_file: str | None = flag(None, "A label file to pre-train RLI's retriever on.")
     possessive_rate: float = flag(0.0, "The share of texts whose 'the ASPECT' becomes 'the OWNER's ASPECT'.")
     casing_rate: float = flag(0.0, "The share of texts put in lower case, in capitals or in title case.")
     negations_and_contrasts: int = flag(0, "How many negated and contrasting sentences to make from the gold ones.")
@@ -35,7 +35,9 @@ class DataArguments:
     unlabelled_sentences: int | None = flag(None, "The most sentences to label. Default: all; to pre-train, 10,000.")
     most_soft_labels: int | None = flag(None, "Train on no more softly labelled sentences than this.")
     variations: int = flag(0, "Made-up variations of the unlabelled sentences for --teacher to label too.")
-    retriever_pretraining_dataset: list[str] | None = flag(None, "Corpora for --model to label and pre-train on.")
+    retriever_pretraining_dataset: list[str] | None = flag(
+        None, "The same, from corpora that --model or --teacher labels."
+    )
 
     def __post_init__(self) -> None:
         counts = ("negations_and_contrasts", "unlabelled_sentences", "most_soft_labels", "variations")

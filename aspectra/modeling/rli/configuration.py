@@ -23,6 +23,9 @@ class RliConfig(AspectraConfig):
         num_neighbors: The paper's L. With 0 there is no retrieval: the paper's Base.
         interpolate_labels: False is the paper's "w/o sentiment".
         train_retriever: False is the paper's "w/o joint".
+        false_pairs: For each stored sentence, how many of its likeliest pairs that are no triplet to store too.
+        marked_pairs: How many of a window's likeliest pairs to read again between marker tokens. Such a model has no
+            ONNX graph.
         extraction_loss_weight: The α of Eq. 8.
         head_dropout: Dropout in the heads.
         threshold: The lowest score that the pipeline keeps by default.
@@ -31,7 +34,7 @@ class RliConfig(AspectraConfig):
         topic_size: The size of the topic vectors, which is that of `--topic_embedder`. With 0 there are none.
         topic_names: The topics that a point can get by default. Training sets them.
         measured: How often the model's complaints are right, for a report to quote. `aspectra calibrate` sets it.
-        store_size: The number of triplets in the store. Training sets it.
+        store_size: The number of entries in the store. Training sets it.
     """
 
     model_type = "rli"
@@ -41,6 +44,8 @@ class RliConfig(AspectraConfig):
         "head_size",
         "key_size",
         "pair_features",
+        "false_pairs",
+        "marked_pairs",
         "topic_size",
     )
     onnx_fields: ClassVar[tuple[str, ...]] = (
@@ -63,6 +68,8 @@ class RliConfig(AspectraConfig):
     num_neighbors: int = 5
     interpolate_labels: bool = True
     train_retriever: bool = True
+    false_pairs: int = 0
+    marked_pairs: int = 0
     extraction_loss_weight: float = 1.0
     head_dropout: float = 0.2
     threshold: float = 0.5
@@ -83,5 +90,7 @@ class RliConfig(AspectraConfig):
     def check(self) -> None:
         super().check()
         self._require_positive("max_span_width", "candidate_ratio", "max_candidates", "head_size", "key_size")
-        self._require("0 or more", lambda count: count >= 0, "num_neighbors", "topic_size")
+        self._require(
+            "0 or more", lambda count: count >= 0, "num_neighbors", "false_pairs", "marked_pairs", "topic_size"
+        )
         self._require(f"one of {', '.join(CONVENTIONS)}", CONVENTIONS.__contains__, "convention")

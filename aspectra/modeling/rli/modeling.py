@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -12,8 +13,9 @@ from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.pairs import PairEncoder
 from aspectra.modeling.rli.configuration import RliConfig
 from aspectra.modeling.rli.index import StoreIndex
+from aspectra.modeling.rli.markers import MARKER_WORDS, MarkedReader
 from aspectra.modeling.rli.retrieval import LABEL_SIZE, Retriever
-from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, SpanDetector, prune
+from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, SpanDetector, best_of_each_row, prune
 from aspectra.modeling.rli.topics import TopicHead, TopicTargets, mean_word
 from aspectra.modeling.words import Spans, pick
 from aspectra.schema import SENTIMENTS
@@ -77,7 +79,18 @@ class RliForTripletExtraction(AspectraModel):
         )
         self.request = nn.Linear(config.key_size, 1) if is_complete else None
         self.topic_head = TopicHead(config, word_size) if config.topic_size else None
+        self.marked_reader = None
+        if config.marked_pairs:
+            self.marked_reader = MarkedReader(config, self.backbone, (NONE + 1) * len(config.conventions))
+            self.exportable, self.added_tokens = False, len(MARKER_WORDS)
         self.post_init()
+
+    @classmethod
+    def from_backbone(cls, name_or_path: str, **settings: Any) -> Self:
+        model = super().from_backbone(name_or_path, **settings)
+        if model.marked_reader is not None:
+            model.marked_reader.start_from_words(model.backbone, cls.tokenizer_for(name_or_path))
+        return model
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -129,9 +142,7 @@ class RliForTripletExtraction(AspectraModel):
         words = self.encode_words(input_ids, attention_mask, word_tokens)
         lengths = (word_tokens >= 0).sum(1)
         explicit = self._explicit_rows(lengths, explicit)
-        span_logits, exists = self.detector(words, lengths)
-        span_logits = self._of_convention(span_logits, explicit[:, None, None])
-        span_scores = span_logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0)
+        span_logits, span_scores, exists = self._detect(words, lengths, explicit)
         span_targets = None
         if labels is not None:
             if probabilities is None:
@@ -140,21 +151,30 @@ class RliForTripletExtraction(AspectraModel):
         if self.training and span_targets is not None:
             # The classifier learns from the gold spans even while the detector misses them.
             span_scores = span_scores + span_targets
-        pairs = self._candidate_pairs(span_scores, lengths, explicit)
+        floor = 0.0 if self.training else self.config.min_span_score
+        pairs = self._candidate_pairs(span_scores, lengths, explicit, floor)
         keys = self.pair_encoder(words, *_spans(pairs))
         interpolated, neighbors = self.retriever(keys, pairs[:, 0], sources)
         logits = self._of_convention(self.classifier(self.dropout(interpolated)), explicit[pairs[:, :1]]).float()
-        output = {"pairs": pairs, "scores": logits.softmax(-1)[:, :NONE]}
+        targets = None if labels is None or probabilities is None else _pair_targets(pairs, labels, probabilities)
+        scores, log_chances = logits.softmax(-1), logits.log_softmax(-1)
+        if self.marked_reader is not None:
+            priority = -scores[:, NONE].detach() - (targets[:, NONE] if self.training and targets is not None else 0)
+            chosen = best_of_each_row(pairs[:, 0], priority, self.config.marked_pairs)
+            marked = self.marked_reader(self.backbone, input_ids, attention_mask, word_tokens, pairs[chosen])
+            marked = self._of_convention(marked, explicit[pairs[chosen, :1]]).float()
+            scores = scores.index_copy(0, chosen, ((logits[chosen] + marked) / 2).softmax(-1))
+            log_chances = log_chances.index_add(0, chosen, marked.log_softmax(-1))  # Each reading has its own loss.
+        output = {"pairs": pairs, "scores": scores[:, :NONE]}
         output |= dict(zip(("neighbors", "neighbor_labels", "neighbor_weights"), neighbors, strict=True))
         if self.request is not None:
             output["requests"] = self.request(keys).float().squeeze(1).sigmoid()
 
-        if labels is None or probabilities is None or span_targets is None:
+        if labels is None or probabilities is None or span_targets is None or targets is None:
             return RliOutput(**self._with_topics(output, keys, words, word_tokens >= 0))
         counts = torch.ones_like(lengths) if labelled is None else labelled
         detection = -((span_logits.float().log_softmax(-1) * span_targets).sum((1, 2)) * counts).sum()
-        targets = _pair_targets(pairs, labels, probabilities)
-        extraction = -((logits.log_softmax(-1) * targets).sum(1) * counts[pairs[:, 0]]).sum()
+        extraction = -((log_chances * targets).sum(1) * counts[pairs[:, 0]]).sum()
         loss = detection + self.config.extraction_loss_weight * extraction
         if self.request is not None and requests is not None:
             chances = probabilities[:, SENTIMENTS.index("negative")] * ~explicit[labels[:, 0]]
@@ -166,6 +186,12 @@ class RliForTripletExtraction(AspectraModel):
             sentences = self.topic_head.sentences(means)
             loss = loss + self.topic_head.loss(topics, phrases, sentences, wanted, probabilities.sum(1))
         return RliOutput(loss / len(input_ids), **output)
+
+    def _detect(self, words: Tensor, lengths: Tensor, explicit: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Eq. 3: the logits and probabilities [batch, spans, 3], and which spans exist. The others score -1."""
+        logits, exists = self.detector(words, lengths)
+        logits = self._of_convention(logits, explicit[:, None, None])
+        return logits, logits.detach().float().softmax(-1).masked_fill(~exists.unsqueeze(-1), -1.0), exists
 
     def _explicit_rows(self, lengths: Tensor, asked: Tensor | None) -> Tensor:
         """[batch]: whether each row takes the papers' convention."""
@@ -180,13 +206,12 @@ class RliForTripletExtraction(AspectraModel):
         half = logits.shape[-1] // 2
         return torch.where(explicit, logits[..., half:], logits[..., :half])
 
-    def _candidate_pairs(self, span_scores: Tensor, lengths: Tensor, explicit: Tensor) -> Tensor:
+    def _candidate_pairs(self, span_scores: Tensor, lengths: Tensor, explicit: Tensor, floor: float) -> Tensor:
         """§4.2: each candidate aspect with each candidate opinion of its row, [pairs, 5].
 
         In the complete convention each opinion is also paired with itself, which stands for no named aspect.
         """
         quota = (lengths * self.config.candidate_ratio).ceil()
-        floor = 0.0 if self.training else self.config.min_span_score
         aspects, keep_aspect = prune(span_scores[..., ASPECT], quota, self.config.max_candidates, floor)
         opinions, keep_opinion = prune(span_scores[..., OPINION], quota, self.config.max_candidates, floor)
         keep = keep_aspect.unsqueeze(2) & keep_opinion.unsqueeze(1)
@@ -229,16 +254,41 @@ class RliForTripletExtraction(AspectraModel):
         kinds = kinds / kinds.sum(0).clamp(min=1)
         return torch.cat([1 - kinds.sum(0, keepdim=True), kinds]).T.reshape(*exists.shape, 3) * exists.unsqueeze(-1)
 
+    def label_keys(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """The key of each label of a training batch, [labels, key_size]."""
+        words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_tokens"])
+        return self.pair_encoder(words, *_spans(batch["labels"]))
+
+    def _false_labels(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """[pairs, 6]: of each row's pairs that are no triplet, those whose two spans the detector believes in most.
+
+        First come a true aspect with another one's opinion, and then spans with a wrong boundary.
+        """
+        words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_tokens"])
+        lengths = (batch["word_tokens"] >= 0).sum(1)
+        explicit = self._explicit_rows(lengths, batch["explicit"])
+        _, span_scores, _ = self._detect(words, lengths, explicit)
+        pairs = self._candidate_pairs(span_scores, lengths, explicit, floor=0.0)
+        pairs = pairs[_pair_targets(pairs, batch["labels"], batch["probabilities"])[:, NONE] == 1]
+        aspects, opinions = (span_scores[spans.row, self.detector.number(spans)] for spans in _spans(pairs))
+        hardest = best_of_each_row(pairs[:, 0], aspects[:, ASPECT] * opinions[:, OPINION], self.config.false_pairs)
+        return nn.functional.pad(pairs[hardest], (0, 1), value=NONE)
+
     @torch.no_grad()
-    def encode_labels(self, batches: Iterable[Mapping[str, Tensor]]) -> tuple[Tensor, Tensor, Tensor]:
-        """The key, the sentiment and the sentence of each label, in order. Each row of a batch is one window."""
+    def encode_labels(
+        self, batches: Iterable[Mapping[str, Tensor]], false_pairs: bool = False
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The key, the sentiment and the sentence of each label, in order. Each row of a batch is one window.
+
+        With `false_pairs`, the hardest pairs that are no triplet follow all the labels.
+        """
         was_training = self.training
         self.eval()
         keys, sentiments, sources = [], [], []
-        for batch in batches:
-            batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
-            words = self.encode_words(batch["input_ids"], batch["attention_mask"], batch["word_tokens"])
-            keys.append(self.pair_encoder(words, *_spans(batch["labels"])))
+        batches = [{name: tensor.to(self.device) for name, tensor in batch.items()} for batch in batches]
+        false = [{**batch, "labels": self._false_labels(batch)} for batch in batches if false_pairs]
+        for batch in (*batches, *false):
+            keys.append(self.label_keys(batch))
             sentiments.append(batch["labels"][:, 5])
             sources.append(batch["sources"][batch["labels"][:, 0], 0])
         self.train(was_training)
@@ -249,7 +299,7 @@ class RliForTripletExtraction(AspectraModel):
         store = self.retriever.store
         self.source_folder = None
         if self.config.num_neighbors and batches:
-            keys, sentiments, sources = self.encode_labels(batches)
+            keys, sentiments, sources = self.encode_labels(batches, bool(self.config.false_pairs))
             store.fill(keys, sentiments)
             store.index = StoreIndex(store.keys, sources)
         else:

@@ -21,7 +21,10 @@ class Neighbors(NamedTuple):
 
 
 class TripletStore(nn.Module):
-    """§4.1: a key [store, key_size] and a sentiment [store] for each training triplet. It holds no text."""
+    """§4.1: a key [store, key_size] and a sentiment [store] for each training triplet. It holds no text.
+
+    With `config.false_pairs`, pairs that are no triplet follow the triplets, with the class after `SENTIMENTS`.
+    """
 
     keys: Tensor
     labels: Tensor
@@ -57,7 +60,8 @@ class Retriever(nn.Module):
         self.config = config
         self.store = TripletStore(config)
         self.relevance = nn.Linear(config.key_size, config.key_size, bias=False)  # The W of Eq. 4.
-        self.sentiment = nn.Embedding(len(SENTIMENTS), LABEL_SIZE)  # The f_sentiment of Eq. 2.
+        classes = len(SENTIMENTS) + bool(config.false_pairs)
+        self.sentiment = nn.Embedding(classes, LABEL_SIZE)  # The f_sentiment of Eq. 2.
 
     def query(self, keys: Tensor) -> Tensor:
         """KᵀW, scaled: its dot product with a stored key is the relevance d of Eq. 4."""

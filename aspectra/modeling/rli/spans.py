@@ -47,3 +47,11 @@ def prune(scores: Tensor, quota: Tensor, most: int, floor: float) -> tuple[Tenso
     best, numbers = nn.functional.pad(scores, (0, most), value=-1.0).topk(most)
     rank = torch.arange(most, device=scores.device)
     return numbers, (rank == 0) | ((rank < quota.unsqueeze(1)) & (best >= floor))
+
+
+def best_of_each_row(rows: Tensor, scores: Tensor, most: int) -> Tensor:
+    """The numbers of each row's `most` best pairs, for pairs with `rows` and `scores` [pairs]."""
+    order = scores.argsort(descending=True, stable=True)
+    rows, by_row = rows[order].sort(stable=True)
+    rank = torch.arange(len(rows), device=rows.device) - torch.searchsorted(rows, rows)
+    return order[by_row][rank < most]

@@ -18,10 +18,11 @@ _PRETRAINING_SENTENCES = 10_000
 
 def soft_examples(run: DataArguments, seed: int) -> list[Example]:
     most = sys.maxsize if run.most_soft_labels is None else run.most_soft_labels
-    if bool(run.teacher) != bool(run.unlabelled_dataset or run.unlabelled_file):
+    has_texts = bool(run.unlabelled_dataset or run.unlabelled_file)
+    if bool(run.teacher) != has_texts and not (run.teacher and run.retriever_pretraining_dataset):
         raise AspectraError("--teacher needs --unlabelled_file or --unlabelled_dataset to label, and they need it.")
     examples = [example for path in run.soft_label_file or () for example in read_soft_labels(path)]
-    if run.teacher:
+    if run.teacher and has_texts:
         teachers = [TripletExtractor.load(name) for name in run.teacher]
         reviews = open_reviews(run.unlabelled_file, run.text_column) if run.unlabelled_file else ()
         own, max_words = (review.text for review in reviews), sys.maxsize if run.unlabelled_file else _MAX_WORDS
@@ -39,11 +40,11 @@ def _sample(items: list[Any], most: int, seed: int) -> list[Any]:
 
 
 def pretraining_examples(run: DataArguments, seed: int) -> list[Example]:
-    """RLI's §5.1: the model that training starts from labels the sentences that its retriever is pre-trained on."""
+    """RLI's §5.1: the model to continue, or else the teachers, label the sentences to pre-train the retriever on."""
     if not run.retriever_pretraining_dataset:
         return []
-    if not run.model:
-        raise AspectraError("Pre-training the retriever needs a trained model's labels. Name one with --model.")
+    if not (labellers := [run.model] if run.model else run.teacher):
+        raise AspectraError("Pre-training the retriever needs a trained model's labels. Give --model or --teacher.")
     count = run.unlabelled_sentences or _PRETRAINING_SENTENCES
     texts = sample_sentences(run.retriever_pretraining_dataset, count, _MAX_WORDS, seed)
-    return [harden(example) for example in label_softly([TripletExtractor.load(run.model)], texts)]
+    return [harden(example) for example in label_softly([TripletExtractor.load(name) for name in labellers], texts)]

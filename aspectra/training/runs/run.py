@@ -48,7 +48,7 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
     use = "choose the epoch" if args.load_best_model_at_end else "are scored"
     say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts {use}.")
     if (run.retriever_pretraining_file or pool.retriever_pretraining) and not resume:
-        trainer.before = trainer.score(pool.dev)
+        trainer.before = trainer.score(pool.dev) if run.model else None
         task.pretrain_retriever(pool.retriever_pretraining)
     trainer.train()
     trainer.save_model(int8_weights=run.int8_weights, export=run.export)
@@ -76,8 +76,6 @@ def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTra
             if settings.get(name, getattr(config, name)) != getattr(config, name):
                 raise AspectraError(f"--{name} is fixed by the weights of {run.model}. To change it, use --backbone.")
         return AutoModel.from_pretrained(folder, **settings), AutoTokenizer.from_pretrained(folder)
-    if run.retriever_pretraining_file and not run.model:
-        raise AspectraError("Pre-training the retriever needs a trained model's keys. Name one with --model.")
     if run.model or not run.backbone:
         raise AspectraError("Give either --backbone, for a new model, or --model, to continue one.")
     kind = ARCHITECTURES[architecture]

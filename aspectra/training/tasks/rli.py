@@ -17,7 +17,7 @@ from aspectra.modeling.rli.modeling import RliForTripletExtraction
 from aspectra.modeling.triplet_targets import TrainingRow, training_rows
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
-from aspectra.training.retriever_pretraining import pretrain_retriever
+from aspectra.training.retriever_pretraining import pretrain_encoder, pretrain_relevance
 from aspectra.training.tasks.triplets import TripletTask
 from aspectra.training.topic_targets import TopicTeacher, sentence_embedder, short_rows
 
@@ -91,19 +91,22 @@ class RliTask(TripletTask):
         self._set("score_shift", 0.0)
 
     def pretrain_retriever(self, examples: Iterable[Example]) -> None:
-        """Pre-train the retriever on model-labelled examples. The model should be a trained one without retrieval."""
+        """Pre-train the retriever on model-labelled examples. Of a trained model, only W changes."""
         rows, _ = training_rows(examples, self.extractor.encoder, self.model.config.max_span_width)
-        if not (batches := self._batches(_by_length(rows))):
+        if not (rows := _by_length(rows)):
             raise AspectraError("The texts to pre-train the retriever on hold no triplet.")
-        keys, sentiments, _ = self.model.encode_labels(batches)
-        pretrain_retriever(self.model.retriever, keys, sentiments)
+        if self.model.name_or_path:
+            keys, sentiments, _ = self.model.encode_labels(self._batches(rows))
+            pretrain_relevance(self.model.retriever, keys, sentiments)
+        else:
+            pretrain_encoder(self.model, self._batches(rows, size=32))
 
     def save_companions(self, folder: Path) -> None:
         if self._stored:
             Checkpoint(folder).save_store_terms([terms for row in self._stored for terms in row.terms])
 
-    def _batches(self, rows: Sequence[TrainingRow]) -> list[dict[str, Tensor]]:
-        size = 32 if self.model.device.type == "cpu" else 256
+    def _batches(self, rows: Sequence[TrainingRow], size: int | None = None) -> list[dict[str, Tensor]]:
+        size = size or (32 if self.model.device.type == "cpu" else 256)
         return [rli_batch(rows[i : i + size], self.extractor.encoder) for i in range(0, len(rows), size)]
 
 
