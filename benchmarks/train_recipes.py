@@ -54,6 +54,8 @@ def predict(model: Path, corpus: str) -> dict[str, list[Any]]:
 
 def train(run: Run, folder: Path, flags: list[str]) -> None:
     """An earlier stage's predictions are kept too, under the stage's name."""
+    if run.predictions_file(folder, run.recipe.stem).exists():
+        return
     from aspectra.training.runs.run import train_model
     from aspectra.training.runs.stages import run_recipe
 
@@ -80,7 +82,6 @@ def main() -> None:
     args, flags = parser.parse_known_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     runs = [Run(recipe, corpus, seed) for seed, recipe, corpus in product(args.seeds, args.recipes, args.corpora)]
-    runs = [run for run in runs if not run.predictions_file(args.folder, run.recipe.stem).exists()]
     failed = False
     with ProcessPoolExecutor(args.jobs, get_context("spawn")) as pool:
         started = {pool.submit(train, run, args.folder, flags): run for run in runs}
