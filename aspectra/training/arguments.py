@@ -50,6 +50,9 @@ class AspectraTrainingArguments(TrainingArguments):
     lora: bool = flag(False, "Train low-rank adapters in place of the backbone. They are merged in at the end.")
     lora_rank: int = flag(16, "The adapters' rank.")
     lora_alpha: float = flag(32.0, "The adapters' output is scaled by this over their rank.")
+    starting_weight_share: float = flag(
+        0.0, "At the end, average the weights with those of --model, which get this share. It limits forgetting."
+    )
     fit_threshold: bool | None = flag(
         None, "Set a triplet model's threshold from its dev F1. Default: when fine-tuning on your own labels alone."
     )
@@ -97,6 +100,8 @@ class AspectraTrainingArguments(TrainingArguments):
             raise AspectraError(f"Only the finished model is pushed: leave {parameter('hub_strategy')} out.")
         if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
             raise AspectraError(f"{parameter('lora_rank')} and {parameter('lora_alpha')} must be above 0.")
+        if not 0 <= self.starting_weight_share < 1:
+            raise AspectraError(f"{parameter('starting_weight_share')} must be at least 0 and below 1.")
         if not self.adversarial_distance >= 0:
             raise AspectraError(f"{parameter('adversarial_distance')} must be 0 or more.")
 

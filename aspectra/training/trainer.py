@@ -49,6 +49,7 @@ from aspectra.training.runs.records import (
 )
 from aspectra.training.runs.seeds import save_results
 from aspectra.training.tasks import task_class
+from aspectra.training.weight_mixing import mixing_with_start
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +147,10 @@ class AspectraTrainer(Trainer):
             self.task.reset_threshold()
         args.hub_strategy = HubStrategy.END  # `set_push_to_hub` picks one that uploads the whole output folder.
         torch.manual_seed(args.seed)
-        with lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext():
+        with (
+            mixing_with_start(self.model, args.starting_weight_share),
+            lora_adapters(self.model, args.lora_rank, args.lora_alpha) if args.lora else nullcontext(),
+        ):
             if resume:
                 check_resumable(Path(resume), self.model)
             output = super().train(resume, **kwargs)
@@ -157,6 +161,8 @@ class AspectraTrainer(Trainer):
             self.optimizer = self.lr_scheduler = None  # Their parameters are gone.
         if was_rounded:
             self._round_to_int8()
+        elif args.starting_weight_share:
+            self._follow_weights()
         if fits_threshold:
             self.task.fit_threshold(partial(self.score, self.pool.dev))
         self.results = {"seconds": output.metrics["train_runtime"]}
@@ -278,9 +284,13 @@ class AspectraTrainer(Trainer):
                 rows.sort(key=lambda row: count_tokens(row.words))
                 round_layers(self.model, [self.task.collate(rows[i : i + 16]) for i in range(0, len(rows), 16)])
         round_to_nearest(self.model)
-        for callback in self.task.callbacks:  # RLI's store follows the weights.
-            callback.on_epoch_end(self.args, self.state, self.control, model=self.model)
+        self._follow_weights()
         round_to_nearest(self.model)
+
+    def _follow_weights(self) -> None:
+        """Bring what is computed from the weights, such as RLI's store, up to date."""
+        for callback in self.task.callbacks:
+            callback.on_epoch_end(self.args, self.state, self.control, model=self.model)
 
     def _set_languages(self, config: Any, languages: Sequence[str] | None) -> None:
         if languages is None:

@@ -120,3 +120,18 @@ def test_a_fine_tune_sets_the_threshold_unless_it_is_given(
         [*quick_flags, "--model", str(toy_checkpoint), "--max_steps", "1", "--output_dir", str(tmp_path), *more]
     )
     assert json.loads((tmp_path / "config.json").read_text())["threshold"] == threshold
+
+
+@pytest.mark.parametrize("lora", [False, True])
+def test_the_starting_weights_get_their_share_and_the_store_follows(toy_checkpoint, toy_examples, tmp_path, lora):
+    models = []
+    for share in 0, 0.75:
+        args = arguments(tmp_path / str(share), starting_weight_share=share, lora=lora)
+        trainer = AspectraTrainer(toy_checkpoint, args, toy_examples[:20])
+        trainer.train()
+        models.append(dict(trainer.model.named_parameters()))
+    for name, start in AutoModel.from_pretrained(toy_checkpoint).named_parameters():
+        torch.testing.assert_close(models[1][name], 0.75 * start + 0.25 * models[0][name], atol=1e-6, rtol=0)
+    keys = trainer.model.retriever.store.keys.clone()
+    trainer.model.rebuild_store(trainer.task.store_refresh.batches)
+    torch.testing.assert_close(trainer.model.retriever.store.keys, keys, atol=1e-4, rtol=0)

@@ -33,6 +33,7 @@ _SETTINGS = (
     "weight_decay",
     "freeze_word_embeddings",
     "adversarial_distance",
+    "starting_weight_share",
     "mixed_precision",
     "seed",
     "lora",
