@@ -1,8 +1,9 @@
 """A table with a row for each triplet or mention, read as one with a row for each review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -12,14 +13,14 @@ from aspectra.tables.columns import is_text_name
 from aspectra.tables.readers.table import SAMPLE_ROWS, Record, Table
 
 _OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
-_OF_A_RESULT = ("aspect", "opinion", "sentiment", "score", "request", "topic", "column", *_OFFSETS)
-_DETAILS = ("evidence", "attention", "sentence")
+_OF_A_RESULT = ("aspect", "opinion", "sentiment", "score", "request", "topic", "column", "drafted_at", *_OFFSETS)
 
 
 def by_review(table: Table) -> Table:
     """The table as a label file, if it is one of results or of labels. Any other is returned as it is."""
     columns = set(table.columns)
-    others = [name for name in table.columns if name not in (*_OF_A_RESULT, *_DETAILS)]
+    grouped: Callable[[Iterable[Record]], Iterator[list[Record]]]
+    others = [name for name in table.columns if name not in (*_OF_A_RESULT, "evidence", "attention")]
     if "triplets" in columns or not {"aspect", "sentiment"} <= columns:
         return table
     if {"row", "score", "aspect_start"} <= columns:
@@ -27,8 +28,9 @@ def by_review(table: Table) -> Table:
         remarks = ["a row for each result"]
         if "opinion" in columns:
             remarks.append("so reviews after the last with a triplet are not counted")
-    elif "opinion" in columns and (text_column := next(filter(is_text_name, others), None)):
-        grouped, remarks = lambda records: _by_text(records, text_column), ["a row for each label"]
+    elif "opinion" in columns and (named := [name for name in others if is_text_name(name)]):
+        text_column = min(named, key=lambda name: name == "sentence")  # Beside whole texts, that places a label.
+        grouped, remarks = partial(_by_text, text_column=text_column), ["a row for each label"]
     else:
         return table
     return replace(
@@ -52,15 +54,13 @@ def _in_saved_order(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def _by_text(records: Iterable[Record], text_column: str) -> Iterator[list[Record]]:
-    """A row without a text goes with the one above."""
-    rows: list[Record] = []
+    """People sort the labels that they correct, so a text's rows can be anywhere. One without a text goes above."""
+    reviews: dict[str, list[Record]] = {}
+    text = ""
     for record in records:
-        if rows and record.get(text_column) not in (None, "", rows[0].get(text_column)):
-            yield rows
-            rows = []
-        rows.append(record)
-    if rows:
-        yield rows
+        text = as_text(record.get(text_column)).strip() or text
+        reviews.setdefault(text, []).append(record)
+    return iter(reviews.values())
 
 
 def _indexed_column(table: Table, candidates: Sequence[str]) -> str | None:
@@ -79,21 +79,23 @@ def _fits(result: Record, text: str) -> bool:
 
 def _review(rows: Sequence[Record], others: Sequence[str], text_column: str | None) -> Record:
     review = {name: rows[0].get(name) for name in others}
-    results = [result for result in map(_result, rows) if result["sentiment"] or "score" not in result]
+    results = [result for result in map(_result, rows) if _is_filled_in(result)]
     if cells := {result["column"]: _text(review.get(result["column"])) for result in results if result.get("column")}:
         review["cells"] = cells
     if type(row := _number(review.get("row"))) is int:
         review["row"] = row
-    labelled = [result for result in results if any(result.values())]
-    return review | {"text": _text(review.get(text_column)) if text_column else "", "triplets": labelled}
+    return review | {"text": _text(review.get(text_column)) if text_column else "", "triplets": results}
 
 
 def _result(record: Record) -> Record:
     """Its values as they were before they became cells."""
     numbers = {key: _number(record[key]) for key in ("score", *_OFFSETS) if key in record}
-    return {
-        key: _text(record.get(key)) or None for key in _OF_A_RESULT if key in record or key == "sentiment"
-    } | numbers
+    return {key: _text(record[key]) or None for key in (*_OF_A_RESULT, "sentence") if key in record} | numbers
+
+
+def _is_filled_in(result: Record) -> bool:
+    """Not the row of a review with no label, nor that of an aspect that is not mentioned."""
+    return bool(result["sentiment"] or ("opinion" in result and (result["aspect"] or result["opinion"])))
 
 
 def _text(cell: Any) -> str:
