@@ -5,10 +5,26 @@ import datetime
 import json
 import math
 import re
-from typing import Any
+from typing import Any, Self
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+
+
+class NanosecondTime(datetime.datetime):
+    """A time from Parquet that is finer than the microseconds of a `datetime`."""
+
+    since_epoch: int
+
+    @classmethod
+    def of(cls, time: datetime.datetime, since_epoch: int) -> Self:
+        precise = cls.combine(time.date(), time.timetz())
+        precise.since_epoch = since_epoch
+        return precise
+
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        text = super().isoformat(sep, "seconds")
+        return f"{text[:19]}.{self.since_epoch % 10**9:09}{text[19:]}"
 
 
 def _jsonable(value: Any) -> Any:

@@ -43,10 +43,10 @@ def listing(names: Sequence[str]) -> str:
     return ", ".join(shown) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
 
 
-def find_column(name: str, columns: Sequence[str], questions: Mapping[str, str] | None = None) -> str:
-    """The column of that name, or the only one whose name or question differs from it just in case and spacing."""
+def find_column(name: str, columns: Sequence[str], aliases: Mapping[str, str] | None = None) -> str:
+    """The column of that name, or the only one whose name or alias differs from it just in case and spacing."""
     matches = [name] if name in columns else [column for column in columns if _plain(column) == _plain(name)]
-    matches = matches or [column for column, text in (questions or {}).items() if _plain(text) == _plain(name)]
+    matches = matches or [column for alias, column in (aliases or {}).items() if _plain(alias) == _plain(name)]
     if len(matches) != 1:
         raise AspectraError(f"there is no column {name!r}. The columns are {listing(columns)}.")
     return matches[0]

@@ -18,7 +18,8 @@ _DATE = re.compile(
 )
 _NOT_THE_REVIEWS_DATE = re.compile(
     r"\b(birth\w*|dob|born|join\w*|member|registered|account|author|profile|scraped?|crawl\w*|export\w*|fetched|added"
-    r"|retrieved|collected|seen|releas\w+|launch\w*|expir\w+|due|solved|closed|assigned|responded|id|version|playtime)\b"
+    r"|retrieved|collected|seen|releas\w+|launch\w*|expir\w+|due|solved|closed|assigned|responded|id|version|playtime"
+    r"|nanos)\b"
 )
 # From the best name for the day of a review to the worst. What matches none comes last.
 _DATE_RANKS = (

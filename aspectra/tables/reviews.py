@@ -82,7 +82,7 @@ class ReviewFile:
         self.kept = self._found(keep)
 
     def _column(self, name: str) -> str:
-        return find_column(name, self.table.columns, self.table.questions)
+        return find_column(name, self.table.columns, self.table.aliases)
 
     def _found(self, names: Sequence[str]) -> dict[str, str]:
         with reading(self.source):

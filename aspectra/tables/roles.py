@@ -13,6 +13,7 @@ class Role(Enum):
 
     BODY = auto()  # "review", "Comments", "cons"
     TITLE = auto()  # A review's, or perhaps a product's.
+    RELATED = auto()  # "review_pl", "feedback_food": the customer's if it reads like an opinion.
     QUESTION = auto()  # A survey's, open or closed.
     FALLBACK = auto()  # "description", "response", "clean_text": the customer's only where nothing else is.
     OTHER = auto()  # An owner's reply, a product's description, a name, an address, an id.
@@ -114,7 +115,7 @@ def role_of(name: str) -> Role:
         is_personal = _ASKS_FOR_DETAILS.search(words) and not _ASKS_FOR_WORDS.search(words)
         return Role.OTHER if is_personal or (re.search(r"\breply\b", words) and "?" not in name) else Role.QUESTION
     # In "reviews.title" and "content.label", the last telling word says what the field is.
-    last = re.sub(r"( (\d+|label|value|published|raw|original|translated))+$", "", words).rpartition(" ")[2]
+    last = re.sub(r"( (\d+|label|value|published|raw|full|original|translated|en))+$", "", words).rpartition(" ")[2]
     is_about_it = bool(re.search(r"\b(review|comment|feedback)s? (on|about|for|of)\b", words))
     if REPLY.search(words) or (not is_about_it and (_PERSON_OR_PLACE.search(words) or _FACT.fullmatch(last))):
         return Role.OTHER
@@ -129,4 +130,7 @@ def role_of(name: str) -> Role:
         return Role.TITLE
     if _DESCRIPTION.search(words) and not is_review:
         return Role.FALLBACK
-    return Role.BODY if is_review or is_text or _CONS.search(words) or _PROS.search(words) else Role.UNKNOWN
+    if not (is_review or is_text or _CONS.search(words) or _PROS.search(words)):
+        return Role.UNKNOWN
+    is_head = any(pattern.search(last) for pattern in (_REVIEW, _TEXT, _DESCRIPTION, _CONS, _PROS))
+    return Role.BODY if is_head or is_about_it else Role.RELATED

@@ -14,6 +14,8 @@ from aspectra.tables.roles import TRANSLATED, Role, asks_for_a_choice, polarity_
 
 _CLEAR_LEAD = 3  # Of columns whose names say nothing, one with this many times the words of the others is the review.
 _LISTED = 12
+_MOST_OPTIONS = 12
+_UNNAMED = (Role.RELATED, Role.FALLBACK, Role.UNKNOWN)
 _CATALOGUE = re.compile(r"\b(asin|sku|price|brand|isbn)\b")
 
 
@@ -43,7 +45,7 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
     candidates = [column for column in columns if column.role is not Role.OTHER and not column.contents.are_replies]
     named = _without_categories([column for column in candidates if _is_body(column) or _is_open_question(column)])
     unnamed = [
-        column for column in candidates if column.role in (Role.FALLBACK, Role.UNKNOWN) and column.contents.is_prose
+        column for column in candidates if column.role in _UNNAMED and column.contents.is_prose and column not in named
     ]
     unnamed.sort(key=lambda column: -column.contents.words)
     if named:
@@ -63,13 +65,18 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
 
 def translations_among(names: Sequence[str]) -> dict[str, str]:
     """For each column that has its translation beside it, as `text` has in `textTranslated`, the latter's name."""
-    stems = {name: " ".join(TRANSLATED.sub("", words_of(name)).replace("original", "").split()) for name in names}
-    translations = {stems[name]: name for name in names if TRANSLATED.search(words_of(name))}
-    originals = [name for name in names if name not in translations.values()]
-    pairs = {name: translations.get(stems[name]) for name in originals}
-    if len(originals) == len(translations) == 1:
-        pairs = {originals[0]: next(iter(translations.values()))}
-    return {name: translation for name, translation in pairs.items() if translation}
+    marked = re.compile(rf"{TRANSLATED.pattern}|\boriginal\b")
+    versions: dict[str, list[str]] = {}
+    for name in names:
+        versions.setdefault(" ".join(marked.sub("", words_of(name)).split()), []).append(name)
+    pairs = {}
+    for pair in versions.values():
+        # "originalText", then "text", then "textTranslated".
+        ranks = {name: bool(TRANSLATED.search(words_of(name))) - ("original" in words_of(name)) for name in pair}
+        if len(set(ranks.values())) == len(pair) == 2:
+            original, translation = sorted(pair, key=ranks.__getitem__)
+            pairs[original] = translation
+    return pairs
 
 
 def _judged(table: Table, name: str, sample: Sequence[Record]) -> _Column:
@@ -81,7 +88,10 @@ def _judged(table: Table, name: str, sample: Sequence[Record]) -> _Column:
 
 
 def _is_body(column: _Column) -> bool:
-    return column.role is Role.BODY and (column.contents.has_words or column.contents.is_empty)
+    contents = column.contents
+    if column.role is Role.RELATED:
+        return contents.is_prose and (contents.has_voice or contents.are_sentences)
+    return column.role is Role.BODY and (contents.has_words or contents.is_empty)
 
 
 def _is_open_question(column: _Column) -> bool:
@@ -91,7 +101,7 @@ def _is_open_question(column: _Column) -> bool:
     if contents.are_sentences and not contents.are_names:
         return True
     if asks_for_a_choice(column.wording):
-        return False
+        return len(contents.distinct) >= _MOST_OPTIONS and contents.has_voice and not contents.are_choices
     if polarity_of(column.wording):
         return not contents.are_choices or contents.has_voice or not contents.are_names
     is_phrases = contents.words >= 1.5 * len(contents.distinct) and not contents.are_names
@@ -117,7 +127,7 @@ def _clear_leader(ranked: list[_Column], columns: list[_Column]) -> list[_Column
     if len(ranked) > 1 and ranked[0].role is Role.FALLBACK:  # A description can be far longer than the review.
         leaders += [column for column in ranked if column not in leaders and column.contents.has_voice]
     if len(leaders) > 1:
-        _refuse("several columns could hold the reviews", leaders)
+        _refuse("several columns could hold the reviews", [column for column in columns if column in leaders])
     is_description = leaders and "desc" in words_of(leaders[0].name)
     if is_description and any(_CATALOGUE.search(words_of(column.name)) for column in columns):
         _refuse(f"{leaders[0].name!r} could describe the product, and no other column reads like reviews", columns)

@@ -75,7 +75,7 @@ def test_title_above_unfamiliar_names(write, texts):
     expected = ["Das Essen war gut", "Das Bett war hart"]
     assert texts(write("a.csv", f"Umfrage\n\n{body}")) == expected
     path = write("b.csv", f"Umfrage\n{body}")
-    with pytest.raises(AspectraError, match="--header-row"):
+    with pytest.raises(AspectraError, match="header_row="):
         texts(path)
     assert texts(path, header_row=2) == texts(path, "Meinung") == expected
 
@@ -116,7 +116,7 @@ def test_stray_quotes_in_tsv(write, texts, reviews):
 
 def test_two_stray_quotes_do_not_swallow_the_rows_between(write, texts):
     path = write("a.tsv", 'id\treview\n1\t"Great food\n2\tThe screen is 15"\n')
-    with pytest.raises(AspectraError, match=r"row 2.*--no-quotes"):
+    with pytest.raises(AspectraError, match=r"row 2.*quotes=False"):
         texts(path)
     assert texts(path, quotes=False) == ['"Great food', 'The screen is 15"']
     assert len(texts(path, quotes=True)) == 1

@@ -4,6 +4,7 @@ import gzip
 import json
 import lzma
 import zipfile
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -56,12 +57,14 @@ def test_one_json_record_with_a_list_is_one_review(write, texts):
 
 def test_json_with_two_lists(write, texts):
     path = write("a.json", json.dumps({"good": ["The tea was hot"], "bad": ["The bed was hard"]}))
-    with pytest.raises(AspectraError, match="--sheet: 'bad', 'good'"):
+    with pytest.raises(AspectraError, match="`sheet=`: 'bad', 'good'"):
         texts(path)
     assert texts(path, sheet="good") == ["The tea was hot"]
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize(
+    "compress", [gzip.compress, bz2.compress, partial(bz2.compress, compresslevel=1), lzma.compress]
+)
 def test_compressed(write, texts, compress):
     assert texts(write("a.jsonl.gz", compress(JSONL.encode()))) == TEXTS
 
@@ -86,7 +89,7 @@ def test_choice_of_sheet(tmp_path, texts):
     notes, may, june = ((0, [[name], [text]]) for name, text in [("Notes", "x"), ("review", "a"), ("review", "b")])
     assert texts(workbook(tmp_path / "a.xlsx", notes=notes, may=may)) == ["a"]
     path = workbook(tmp_path / "b.xlsx", notes=notes, may=may, june=june)
-    with pytest.raises(AspectraError, match="--sheet: 'may', 'june'"):
+    with pytest.raises(AspectraError, match="`sheet=`: 'may', 'june'"):
         texts(path)
     assert texts(path, sheet="june") == ["b"]
     with pytest.raises(AspectraError, match="no sheet 'july'"):

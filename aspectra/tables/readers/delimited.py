@@ -5,18 +5,21 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import IO, Any
 
-from aspectra.errors import AspectraError
-from aspectra.tables.readers.grid import TOP_ROWS, Row, evident_header, figure_columns, grid_table, names_text, usual
+from aspectra.errors import AspectraError, parameter
+from aspectra.tables.readers.grid import evident_header, grid_table, names_text
+from aspectra.tables.readers.limits import MAX_CELL_CHARACTERS, bounded_lines, too_long
+from aspectra.tables.readers.rows import TOP_ROWS, Row, figure_columns, usual
 from aspectra.tables.readers.sources import Source
+from aspectra.tables.readers.surveys import survey_header
 from aspectra.tables.readers.table import ReadOptions, Record, Table
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\uffff"  # Not a character, so no text has it.
 _EXCEL_HINT = re.compile(r"sep=([^\s\"]|\t)(?=[\r\n])")
 _SAMPLE_CHARACTERS = 1 << 16
-_QUOTE_ADVICE = "Mend the quotes, or give --no-quotes if they are part of the text."
+_QUOTE_ADVICE = f"Mend the quotes, or give {parameter('quotes', False)} if they are part of the text."
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ def _is_one_column(sample: str, dialect: _Dialect, asked: str | None) -> bool:
     rows = [row for row in dialect.split(sample) if row]
     if any(len(row) > 1 and names_text(row, asked) for row in rows[:TOP_ROWS]):
         return False
+    if (header := survey_header(rows, None)) and len(header.names) > 1:
+        return False
     width = usual(map(len, rows))
     if width <= 1:
         return True
@@ -85,7 +90,7 @@ def _dialect_of(sample: str, options: ReadOptions, asked: str | None) -> _Dialec
     if given := options.separator:
         separator = {"tab": "\t", "\\t": "\t", "none": _NO_SEPARATOR}.get(given, given)
         if len(separator) > 1 or separator in '"\r\n':
-            raise AspectraError(f"--separator is {given!r}. Give one character, 'tab' or 'none'.")
+            raise AspectraError(f"{parameter('separator')} is {given!r}. Give one character, 'tab' or 'none'.")
         return _dialect_with(separator, sample, options.quotes)
     hint = _EXCEL_HINT.match(sample)
     dialect = _dialect_with(hint[1] if hint else _find_separator(sample), sample, options.quotes)
@@ -94,7 +99,7 @@ def _dialect_of(sample: str, options: ReadOptions, asked: str | None) -> _Dialec
 
 def _sample(source: Source) -> str:
     with source.open_text() as file:
-        return "".join(file.readlines(_SAMPLE_CHARACTERS))[: 4 * _SAMPLE_CHARACTERS]
+        return file.read(_SAMPLE_CHARACTERS) + file.readline(3 * _SAMPLE_CHARACTERS)
 
 
 def read_csv(source: Source, options: ReadOptions, asked: str | None) -> Table:
@@ -102,14 +107,23 @@ def read_csv(source: Source, options: ReadOptions, asked: str | None) -> Table:
     dialect, has_hint = _dialect_of(sample, options, asked), bool(_EXCEL_HINT.match(sample))
 
     def rows() -> Iterator[Row]:
+        number = length = 0
+
+        def lines(file: IO[str]) -> Iterator[str]:
+            nonlocal length
+            for line in bounded_lines(file):
+                if (length := length + len(line)) > MAX_CELL_CHARACTERS:
+                    raise too_long(f"row {number + 1} of the file", "Look for a quote that is not closed.")
+                yield line
+
         with source.open_text() as file:
-            number = 0
             try:
-                for number, row in enumerate(dialect.reader(file), 1):
+                for number, row in enumerate(dialect.reader(lines(file)), 1):
+                    length = 0
                     if options.quotes is None and _swallows_rows(row, dialect):
                         raise AspectraError(
                             f"a quote in row {number} of the file encloses what look like further rows. "
-                            f"{_QUOTE_ADVICE} If it is one cell, give --quotes."
+                            f"{_QUOTE_ADVICE} If it is one cell, give {parameter('quotes', True)}."
                         )
                     yield [] if has_hint and number == 1 else row
             except csv.Error:
@@ -129,7 +143,7 @@ def _swallows_rows(row: Row, dialect: _Dialect) -> bool:
 def read_lines(source: Source, options: ReadOptions, asked: str | None) -> Table:
     def records() -> Iterator[Record]:
         with source.open_text() as file:
-            yield from ({"text": line.rstrip("\r\n")} for line in file)
+            yield from ({"text": line.rstrip("\r\n")} for line in bounded_lines(file))
 
     return Table(["text"], records, ["a review a line"])
 

@@ -2,29 +2,21 @@
 
 import logging
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice, zip_longest
-from typing import Any
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.tables.columns import distinct_names, is_text_name
+from aspectra.tables.readers.limits import check_columns
+from aspectra.tables.readers.rows import TOP_ROWS, Row, figure_columns, is_blank, is_figure, reach, usual
+from aspectra.tables.readers.surveys import Header, survey_header
 from aspectra.tables.readers.table import SAMPLE_ROWS, Record, Table
 
-Row = Sequence[Any]
-
-TOP_ROWS = 30  # The header is looked for in this many rows.
-_FIGURE = re.compile(r"[-+$€£]?\d[\d.,:/TZ+\- ]*%?")  # A number, a date or a time.
+_SAMPLE_CELLS = 300_000
+_SAMPLE_CHARACTERS = 2000  # Of each cell.
+_QUESTION = re.compile(r"(What|Why|How|Which|Any|Is there|Please|Tell us)\b.*\?")
 _log = logging.getLogger(__name__)
-
-
-def _is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
-def _is_figure(cell: object) -> bool:
-    return bool(_FIGURE.fullmatch(cell.strip())) if isinstance(cell, str) else cell is not None
 
 
 def _is_sentence(cell: object) -> bool:
@@ -34,41 +26,23 @@ def _is_sentence(cell: object) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    return any(_is_figure(cell) or _is_sentence(cell) for cell in row)
+    return any(is_figure(cell) or _is_sentence(cell) for cell in row)
 
 
 def _is_title(rows: Sequence[Row]) -> bool:
     return len(rows) < 6 and (not any(map(_is_data, rows)) or not reach(rows[-1]))
 
 
-def reach(row: Row) -> int:
-    """The number of cells up to the last that is filled."""
-    return next((position for position in range(len(row), 0, -1) if not _is_blank(row[position - 1])), 0)
-
-
-def usual(widths: Iterator[int]) -> int:
-    """The most frequent width but 0, and of equally frequent ones the greatest."""
-    counts = Counter(width for width in widths if width)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
-
-
-def figure_columns(rows: Sequence[Row]) -> set[int]:
-    """The positions at which most of the rows have a number or a date."""
-    filled = [row for row in rows[: 2 * TOP_ROWS] if reach(row)]
-    counts = Counter(position for row in filled for position, cell in enumerate(row) if _is_figure(cell))
-    return {position for position, count in counts.items() if 2 * count > len(filled)}
-
-
 def names_text(row: Row, asked: str | None) -> bool:
     """Whether a row is made of names, with that of the reviews among them."""
-    return any(is_text_name(cell, asked) for cell in row) and not any(map(_is_figure, row))
+    return any(is_text_name(cell, asked) for cell in row) and not any(map(is_figure, row))
 
 
 def _names_figures(rows: Sequence[Row], index: int) -> bool:
     """Whether a row has words above most columns of numbers, as only a header has."""
     positions = figure_columns(rows[index + 1 :])
     cells = [cell for position, cell in enumerate(rows[index]) if position in positions]
-    return sum(not _is_figure(cell) for cell in cells if not _is_blank(cell)) > sum(map(_is_figure, cells))
+    return sum(not is_figure(cell) for cell in cells if not is_blank(cell)) > sum(map(is_figure, cells))
 
 
 def evident_header(rows: Sequence[Row], asked: str | None) -> int | None:
@@ -87,7 +61,7 @@ def _wide_rows(rows: Sequence[Row]) -> list[int]:
     return [
         index
         for index, row in enumerate(rows[:TOP_ROWS])
-        if reach(row) >= width > 0 and 2 * (1 + sum(not _is_blank(cell) for cell in row[1:])) > width
+        if reach(row) >= width > 0 and 2 * (1 + sum(not is_blank(cell) for cell in row[1:])) > width
     ]
 
 
@@ -104,23 +78,42 @@ def find_header(rows: Sequence[Row], asked: str | None) -> int:
             return wide[0] + 1
         raise AspectraError(
             "the first rows differ in width, so the header is not clear. "
-            "Give its number with --header-row, or --header-row 0 if there is none."
+            f"Give its number with {parameter('header_row')}, or {parameter('header_row', 0)} if there is none."
         )
     if reach(row) == 1:  # "Great food" is a review, while "opinion" and "How was it?" are names.
         return first + 1 if re.fullmatch(r"[^\W\d]\w*|[A-Z][^.!?,]{5,150}[?:]", str(row[0]).strip()) else 0
-    return 0 if _is_data(row) else first + 1
+    has_questions = any(_QUESTION.fullmatch(str(cell).strip()) for cell in row) and not any(map(is_figure, row))
+    return 0 if _is_data(row) and not has_questions else first + 1
+
+
+def _sample(rows: Iterator[Row], skipped: int) -> list[Row]:
+    sample, cells = [], 0
+    for row in islice(rows, skipped + SAMPLE_ROWS):
+        check_columns(len(row))
+        sample.append([cell[:_SAMPLE_CHARACTERS] if isinstance(cell, str) else cell for cell in row])
+        if (cells := cells + len(row)) > _SAMPLE_CELLS and len(sample) > skipped + TOP_ROWS:
+            break
+    return sample
+
+
+def _header(sample: Sequence[Row], header_row: int | None, asked: str | None) -> Header:
+    if header := survey_header(sample, header_row):
+        return header
+    number = find_header(sample, asked) if header_row is None else header_row
+    if number and not any(map(reach, sample[number - 1 : number])):
+        raise AspectraError(f"row {number} is empty, so it cannot be the header.")
+    return Header(number, number, distinct_names(sample[number - 1] if number else [None] * usual(map(len, sample))))
 
 
 def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | None, asked: str | None) -> Table:
     """Read the rows below the header. Empty rows keep their place, except those that follow the last data."""
-    sample = list(islice(rows(), (header_row or 0) + SAMPLE_ROWS))
+    sample = _sample(rows(), header_row or 0)
     if not any(map(reach, sample)):
         raise AspectraError("there is nothing in it.")
-    start = find_header(sample, asked) if header_row is None else header_row
-    if start and not any(map(reach, sample[start - 1 : start])):
-        raise AspectraError(f"row {start} is empty, so it cannot be the header.")
-    columns = distinct_names(sample[start - 1] if start else [None] * usual(map(len, sample)))
-    named = reach(sample[start - 1]) if start else len(columns)
+    header = _header(sample, header_row, asked)
+    start, columns = header.last, header.names
+    named = max(map(reach, sample[header.first - 1 : start])) if start else len(columns)
+    table_width = max(named, usual(map(reach, sample)))
     warn_once = cache(_log.warning)
 
     def records() -> Iterator[Record]:
@@ -129,10 +122,15 @@ def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | N
             if not (width := reach(row)):
                 empty_rows += 1
                 continue
+            if empty_rows and not reach(row[:table_width]):
+                warn_once(f"{name}: row {number} of the file has cells only to the right of the table. It is not read.")
+                empty_rows += 1
+                continue
             if width > len(columns):
                 raise AspectraError(
                     f"row {number} of the file has {width} cells, more than the table's {len(columns)}. "
-                    "Put quotes around a cell that holds the separator, or give the right --separator or --header-row."
+                    "Put quotes around a cell that holds the separator, "
+                    f"or give the right {parameter('separator')} or {parameter('header_row')}."
                 )
             if len(row) < named and not warned:
                 warned = True
@@ -144,5 +142,15 @@ def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | N
             empty_rows = 0
             yield dict(zip_longest(columns, row[: len(columns)]))
 
-    remarks = [] if start == 1 else [f"header on row {start}" if start else "no header"]
-    return Table(columns, records, remarks, first_row=start + 1)
+    place = f"row {start}" if header.first == start else f"rows {header.first} to {start}"
+    remarks = [] if start == 1 else [f"header on {place}" if start else "no header"]
+    aliases = {question: column for column, question in header.questions.items()}
+    return Table(
+        columns,
+        records,
+        remarks,
+        first_row=start + 1,
+        questions=header.questions,
+        closed=header.closed,
+        aliases=aliases,
+    )

@@ -39,3 +39,4 @@ class Table:
     outer: Collection[str] = ()  # The fields of the record that a review is nested in, such as its product.
     questions: dict[str, str] = field(default_factory=dict)  # A survey's wording of a column such as "Q2".
     closed: Collection[str] = ()  # The columns that a survey's header marks as choices among options.
+    aliases: dict[str, str] = field(default_factory=dict)  # Other names for columns, such as "reviews.text" for "text".

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from aspectra.tables.cells import as_text
+from aspectra.tables.cells import NanosecondTime, as_text
 from aspectra.tables.reviews import Reviews
 from aspectra.tables.writers.results import Layout, Pair
 
@@ -56,6 +56,8 @@ def _fitted(value: Any, kind: pa.DataType) -> Any:
         return None
     if kind == pa.string():
         return as_text(value)
+    if isinstance(value, NanosecondTime):
+        return value.since_epoch
     if pa.types.is_list(kind) and pa.types.is_nested(kind.value_type):
         return [_fitted(item, kind.value_type) for item in value]
     if pa.types.is_struct(kind):
