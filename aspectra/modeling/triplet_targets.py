@@ -8,13 +8,10 @@ from hashlib import blake2b
 import torch
 from torch import Tensor
 
+from aspectra.data_scripts.targets import Target, place_labels, word_span
 from aspectra.schema import SENTIMENTS, Convention, Example, Label, convention_for
 from aspectra.text.parsing import Heads
 from aspectra.text.windows import Window, WindowEncoder, Words
-
-# The aspect's first and last word, the opinion's first and last word, and the sentiment. An aspect that is not named
-# has the opinion's words.
-Target = tuple[int, int, int, int, int]
 
 _CERTAIN = {sentiment: [float(sentiment == other) for other in SENTIMENTS] for sentiment in SENTIMENTS}
 
@@ -60,57 +57,12 @@ def training_rows(
     return rows, unreachable
 
 
-def place_labels(
-    labels: Sequence[Label], windows: Iterable[Window], max_span_width: int, convention: Convention = "explicit"
-) -> tuple[list[dict[Target, Label]], dict[int, str]]:
-    """Each window's labels by their targets, and by its number, why a label is in no window."""
-    targets: list[dict[Target, Label]] = []
-    causes = dict.fromkeys(range(len(labels)), "terms in different sentences or windows")
-    for window in windows:
-        targets.append({})
-        for i, label in enumerate(labels):
-            target = _target(label, window, max_span_width, convention)
-            if isinstance(target, tuple):
-                targets[-1][target] = label
-                causes.pop(i, None)
-            elif target is not None and i in causes:
-                causes[i] = target
-    return targets, causes
-
-
-def _target(label: Label, window: Window, max_width: int, convention: Convention) -> Target | str | None:
-    """The label in the window's words, or why it cannot be learned, or None if it is not in this window."""
-    spans = []
-    aspect, opinion = (label["aspect_start"], label["aspect_end"]), (label["opinion_start"], label["opinion_end"])
-    unnamed = convention == "complete" and label["aspect_start"] is None
-    if convention == "complete" and label["opinion_start"] is None:
-        return "no opinion in the text"
-    for start, end in (opinion,) if unnamed else (aspect, opinion):
-        if not isinstance(span := _span(start, end, window, max_width), tuple):
-            return span
-        spans.append(span)
-    if not unnamed and spans[0] == spans[1]:
-        return "an aspect that is its own opinion"
-    return (*spans[0], *spans[-1], SENTIMENTS.index(label["sentiment"]))
-
-
-def _span(start: int | None, end: int | None, window: Window, max_width: int) -> tuple[int, int] | str | None:
-    if start is None or end is None:
-        return "no aspect or no opinion in the text"
-    if (span := window.locate(start, end)) is None:
-        return None
-    if span[1] - span[0] >= max_width:
-        return f"a term of more than {max_width} words"
-    word_start, word_end = window.characters(*span)
-    return "a term that is part of a word" if word_start < start or word_end > end else span
-
-
 def _row(example: Example, window: Window, targets: dict[Target, Label], max_width: int, explicit: bool) -> TrainingRow:
     text, implicit = (
         example["text"],
         (label for label in example["triplets"] if explicit and label["aspect_start"] is None),
     )
-    opinions = (_span(label["opinion_start"], label["opinion_end"], window, max_width) for label in implicit)
+    opinions = (word_span(label["opinion_start"], label["opinion_end"], window, max_width) for label in implicit)
     lone = tuple(span for span in opinions if isinstance(span, tuple))
     source = int.from_bytes(blake2b(window.sentence_key.encode(), digest_size=7).digest())
     content = [i for i, (start, end) in enumerate(window.spans) if text[start:end] not in ".!?"]

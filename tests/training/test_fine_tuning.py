@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -24,7 +25,7 @@ def test_lora_leaves_a_whole_model_whose_backbone_changed_by_a_low_rank(trained,
     in_backbone = [change for name, change in changes.items() if name.startswith("backbone.")]
     assert 0 < len(in_backbone) < len(changes)
     assert all(change.ndim == 2 and torch.linalg.matrix_rank(change, atol=1e-6) <= 2 for change in in_backbone)
-    assert "(before: " in capsys.readouterr().err.splitlines()[-1]
+    assert re.search(r"\(before: .* 95% interval .* The change is between", capsys.readouterr().err.splitlines()[-1])
 
 
 def test_ten_lines_of_python_give_an_exported_model_with_a_store_of_the_new_labels(toy_checkpoint, labelled, tmp_path):

@@ -154,6 +154,11 @@ class LabelScan:
                 self.label_places[index].append(place)
 
     @property
+    def has_only_aspects(self) -> bool:
+        """Whether there are labels, and none has an opinion."""
+        return {bool(label["opinion"]) for example in self.examples for label in example["triplets"]} == {False}
+
+    @property
     def notes(self) -> list[str]:
         notes = [f"{self.source}: left out {count:,} {what}." for what, count in self.left_out.items()]
         if found := list(self.contradictions()):

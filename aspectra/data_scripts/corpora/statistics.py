@@ -7,7 +7,8 @@ from aspectra.evaluation.matching import triplet_keys
 from aspectra.evaluation.slices import OVERLAPS, overlap_rule
 from aspectra.schema import SENTIMENTS, Example
 
-_COUNTS = ("texts", "texts_without_labels", "labels", *SENTIMENTS, "without_aspect", "without_opinion", *OVERLAPS)
+_COUNTS: tuple[str, ...] = ("texts", "texts_without_labels", "labels", *SENTIMENTS, "without_aspect", "without_opinion")
+_COUNTS += ("requests", "with_topic", *OVERLAPS)
 
 
 def count_labels(examples: Iterable[Example]) -> dict[str, int]:
@@ -19,6 +20,8 @@ def count_labels(examples: Iterable[Example]) -> dict[str, int]:
         counts.update(label["sentiment"] for label in labels)
         counts.update("without_aspect" for label in labels if label["aspect"] is None)
         counts.update("without_opinion" for label in labels if label["opinion"] is None)
+        counts.update("requests" for label in labels if label.get("request"))
+        counts.update("with_topic" for label in labels if label.get("topic"))
         counts.update(name for names in map(overlap_rule(example), triplet_keys(labels)) for name in names)
     return {name: counts[name] for name in _COUNTS}
 

@@ -1,26 +1,39 @@
 """Which of a user's labels a model cannot learn, and which texts training will leave out."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from aspectra.data_scripts.annotations.scan import Finding, LabelScan
 from aspectra.data_scripts.overlap import remove_overlap
+from aspectra.data_scripts.targets import place_labels
 from aspectra.evaluation.sentiments import aspect_sentiments, unusable_labels
 from aspectra.inference.checkpoint import Checkpoint
-from aspectra.modeling.triplet_targets import place_labels
-from aspectra.schema import SENTIMENT_TASK, Example
+from aspectra.schema import CONVENTIONS, SENTIMENT_TASK, Example, convention_for
 from aspectra.text.sentences import split_sentences
 from aspectra.text.windows import WindowEncoder
 from aspectra.text.words import content_key
 
 
+def findings(train: LabelScan, dev: LabelScan | None, model: str | Path = "default") -> dict[str, list[Finding]]:
+    """What is wrong, what `model` cannot learn, and what is in both. "default" is the bundled model for such labels."""
+    scans = [train, dev] if dev else [train]
+    checkpoint = Checkpoint(model, SENTIMENT_TASK if model == "default" and train.has_only_aspects else None)
+    return {
+        "wrong": [fault for scan in scans for fault in scan.faults],
+        "out_of_reach": [finding for scan in scans for finding in out_of_reach(scan, checkpoint)],
+        **({"in_train_and_dev": list(shared_texts(train, dev))} if dev else {}),
+    }
+
+
 def out_of_reach(scan: LabelScan, checkpoint: Checkpoint) -> Iterator[Finding]:
-    """Each label that training would count as out of this model's reach."""
+    """Each label that this model cannot learn."""
     encoder = WindowEncoder(checkpoint.tokenizer(), checkpoint.config["max_tokens"])
 
     def causes(example: Example) -> dict[int, str]:
         text, labels = example["text"], example["triplets"]
         if checkpoint.task != SENTIMENT_TASK:
-            return place_labels(labels, encoder.windows(text), checkpoint.config["max_span_width"])[1]
+            convention = convention_for(example, CONVENTIONS[checkpoint.config.get("convention", "explicit")])
+            return place_labels(labels, encoder.windows(text), checkpoint.config["max_span_width"], convention)[1]
         usable = aspect_sentiments(labels)
         return {
             i: next(iter(unusable_labels([Example(text=text, triplets=[label])])), "sentiments that disagree")

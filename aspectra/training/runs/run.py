@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, 
 
 from aspectra.checkpoint_format import TASKS
 from aspectra.errors import AspectraError
+from aspectra.evaluation.bootstrap import describe_score
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.modeling.architectures import ARCHITECTURES
 from aspectra.training.arguments import AspectraTrainingArguments, RunArguments
@@ -19,6 +20,8 @@ from aspectra.training.runs.recipes import Recipe
 from aspectra.training.runs.records import describe_sources
 from aspectra.training.runs.stages import run_recipe
 from aspectra.training.trainer import AspectraTrainer
+
+_SMALL_DEV_SET = 1000  # Up to this many texts, the dev score comes with its interval.
 
 
 def run_training(argv: Sequence[str]) -> None:
@@ -47,6 +50,8 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
     task = trainer.task
     use = "choose the epoch" if args.load_best_model_at_end else "are scored"
     say(f"Training on {len(pool.train):,} texts; {len(pool.dev):,} dev texts {use}.")
+    is_small = len(pool.dev) <= _SMALL_DEV_SET
+    counts_before = task.count(pool.dev) if is_small and run.model else None
     if (run.retriever_pretraining_file or pool.retriever_pretraining) and not resume:
         trainer.before = trainer.score(pool.dev) if run.model else None
         task.pretrain_retriever(pool.retriever_pretraining)
@@ -58,7 +63,8 @@ def train_model(run: RunArguments, args: AspectraTrainingArguments, settings: di
         say(f"Test {task.main_score_name} on {name}: {scores[name]:.4f}")
     pushed = f", and pushed to {args.hub_model_id}" if args.push_to_hub else ""
     before = f" (before: {trainer.before[task.main_score]:.4f})" if trainer.before else ""
-    say(f"Saved to {folder}{pushed}. Dev {task.main_score_name}: {scores['dev']:.4f}{before}")
+    result = describe_score(task.count(pool.dev), counts_before) if is_small else f"{scores['dev']:.4f}{before}"
+    say(f"Saved to {folder}{pushed}. Dev {task.main_score_name}: {result}")
 
 
 def _starting_point(run: RunArguments, settings: dict[str, Any]) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:

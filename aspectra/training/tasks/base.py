@@ -10,6 +10,7 @@ from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallback, TrainingArguments
 
 from aspectra.errors import AspectraError
+from aspectra.evaluation.matching import Counts
 from aspectra.schema import Example
 
 
@@ -54,6 +55,10 @@ class Task(ABC):
     @abstractmethod
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
         """Scores from 0 to 1, of the model run as users run it. It takes no examples too."""
+
+    @abstractmethod
+    def count(self, examples: Sequence[Example]) -> list[Counts]:
+        """Each text's counts for the main score, which an interval needs."""
 
     def schedule(self) -> tuple[float, float, float]:
         """The default learning rates of the backbone and of the heads, and the default epochs.

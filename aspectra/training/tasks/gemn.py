@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainerCallback, TrainingArguments
 
-from aspectra.evaluation.sentiments import aspect_sentiments, gold_items, score_sentiments, unusable_labels
+from aspectra.evaluation.matching import Counts
+from aspectra.evaluation.sentiments import (
+    aspect_sentiments,
+    count_sentiments,
+    gold_items,
+    score_sentiments,
+    unusable_labels,
+)
 from aspectra.inference import AspectClassifier
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.schema import SENTIMENTS, Example
@@ -88,8 +95,14 @@ class GemnTask(Task):
         return {**{name: torch.from_numpy(array) for name, array in packed.items()}, "labels": labels}
 
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
-        predicted = list(self.classifier.classify(gold_items(examples), trees=self._treebank, any_language=True))
-        return score_sentiments([example["triplets"] for example in examples], predicted)
+        return score_sentiments(*self._gold_and_predicted(examples))
+
+    def count(self, examples: Sequence[Example]) -> list[Counts]:
+        return count_sentiments(*self._gold_and_predicted(examples))
+
+    def _gold_and_predicted(self, examples: Sequence[Example]) -> tuple[list[Any], list[Any]]:
+        predicted = self.classifier.classify(gold_items(examples), trees=self._treebank, any_language=True)
+        return [example["triplets"] for example in examples], list(predicted)
 
     def schedule(self) -> tuple[float, float, float]:
         """The LSTM has the paper's rate and epochs. An encoder takes smaller steps than it does for triplets."""

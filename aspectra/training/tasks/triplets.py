@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments
 
-from aspectra.evaluation.matching import PerText
-from aspectra.evaluation.points import score_points
-from aspectra.evaluation.scores import score_triplets
+from aspectra.evaluation.matching import Counts, PerText
+from aspectra.evaluation.points import count_points, score_points
+from aspectra.evaluation.scores import count_triplets, score_triplets
 from aspectra.inference import TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.modeling.triplet_targets import TrainingRow, collate, training_rows
-from aspectra.schema import Example, convention_for
+from aspectra.schema import Convention, Example, convention_for
 from aspectra.training.data.run_ons import run_together
 from aspectra.training.tasks.base import Task
 
@@ -54,13 +54,19 @@ class TripletTask(Task):
 
     def score(self, examples: Sequence[Example]) -> dict[str, float]:
         """Exact scores of the texts in the papers' convention, and point scores of the others."""
-        conventions = self.extractor.conventions
-        explicit = [example for example in examples if convention_for(example, conventions) == "explicit"]
-        complete = [example for example in examples if convention_for(example, conventions) == "complete"]
+        explicit, complete = self._under("explicit", examples), self._under("complete", examples)
         if not self.trains_complete:
             return score_triplets(*self._gold_and_predicted(examples, True))
         scores = score_points(*self._gold_and_predicted(complete or explicit, False))
         return scores | score_triplets(*self._gold_and_predicted(explicit, bool(explicit)))
+
+    def count(self, examples: Sequence[Example]) -> list[Counts]:
+        if not self.trains_complete:
+            return count_triplets(*self._gold_and_predicted(examples, True))
+        return count_points(*self._gold_and_predicted(self._under("complete", examples) or examples, False))
+
+    def _under(self, convention: Convention, examples: Sequence[Example]) -> list[Example]:
+        return [example for example in examples if convention_for(example, self.extractor.conventions) == convention]
 
     def _gold_and_predicted(self, examples: Sequence[Example], explicit: bool) -> tuple[PerText, PerText]:
         predicted = self.extractor.extract((e["text"] for e in examples), explicit=explicit, any_language=True)
