@@ -13,6 +13,7 @@ test: .venv/dev.installed
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 # Installs spaCy's English parser, unless ASPECTRA_PARSER names another, and fails if it does not load.

@@ -1,7 +1,7 @@
 """Aspectra: what customer reviews praise and complain about.
 
 Importing it registers the models and the pipeline tasks with transformers, whether that is imported before or after.
-It imports neither transformers nor PyTorch by itself.
+It imports neither transformers nor PyTorch by itself, and it turns off the telemetry of ONNX Runtime and of the hub.
 """
 
 from importlib import import_module
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from aspectra.errors import AspectraError
 from aspectra.registration import register_on_import
+from aspectra.telemetry import disable_telemetry
 
 if TYPE_CHECKING:
     from aspectra.inference import AspectClassifier, TripletExtractor
@@ -49,4 +50,5 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name)
 
 
+disable_telemetry()
 register_on_import()

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from aspectra.errors import AspectraError
-from aspectra.schema import Convention
+from aspectra.schema import CONVENTIONS
 
 _SHARED = {"backbone_config": dict, "int8_weights": bool, "max_tokens": int}
 _OF_BACKBONE = {"model_type": str, "vocab_size": int}
@@ -31,19 +31,27 @@ _REQUIRED: dict[str, dict[str, Any]] = {
         **dict.fromkeys(("length_scale", "kernel_shape", "graph_decay"), float),
     },
 }
-# Older checkpoints lack these.
-_OPTIONAL = {"languages": list[str], "conventions": list[Convention], "score_scale": float, "score_shift": float}
+_REQUIRED_FROM_FORMAT_2: dict[str, dict[str, Any]] = {
+    "rli": {
+        **dict.fromkeys(("score_scale", "score_shift"), float),
+        **dict.fromkeys(("explicit_threshold", "explicit_score_scale", "explicit_score_shift"), float),
+        "convention": str,
+        "topic_size": int,
+    },
+}
+_OPTIONAL = {"languages": list[str], "topic_names": list[str] | None, "measured": dict | None, "temperature": float}
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "a string", dict: "an object"}
 _FEWEST_TOKENS = 8
 
 
 def check_saved_settings(config: Mapping[str, Any], source: object) -> None:
     """Raise for a setting of the config read from `source` that is missing, of the wrong type or out of range."""
-    required = _SHARED | _REQUIRED.get(config["model_type"], {})
+    newer = _REQUIRED_FROM_FORMAT_2.get(config["model_type"], {})
+    required = _SHARED | _REQUIRED.get(config["model_type"], {}) | (newer if config["format_version"] >= 2 else {})
     if missing := [name for name in required if name not in config]:
         raise AspectraError(f"{source} lacks the setting {missing[0]}. Check its spelling, or copy the file again.")
     try:
-        check_types(config, required | _OPTIONAL)
+        check_types(config, required | newer | _OPTIONAL)
         backbone = {f"backbone_config.{name}": config["backbone_config"].get(name) for name in _OF_BACKBONE}
         check_types(backbone, dict(zip(backbone, _OF_BACKBONE.values(), strict=True)))
         check_ranges(config)
@@ -58,9 +66,11 @@ def check_types(settings: Mapping[str, Any], types: Mapping[str, Any]) -> None:
 
 
 def check_ranges(settings: Mapping[str, Any]) -> None:
-    """The limits that hold for every model."""
+    """The limits of the settings that are read without the model too."""
     if settings["max_tokens"] < _FEWEST_TOKENS:
         raise AspectraError(f"max_tokens is {settings['max_tokens']}; it must be at least {_FEWEST_TOKENS}.")
+    if (convention := settings.get("convention", "explicit")) not in CONVENTIONS:
+        raise AspectraError(f"convention is {convention!r}; it must be one of {', '.join(CONVENTIONS)}.")
     for name, value in settings.items():
         if name.endswith(("threshold", "_dropout")) and isinstance(value, int | float) and not 0 <= value <= 1:
             raise AspectraError(f"{name} is {value}; it must be from 0 to 1.")
@@ -87,4 +97,4 @@ def _describe(annotation: Any) -> str:
         return f"a list, each item {_describe(arguments[0])}"
     if origin in (Union, UnionType, Literal):
         return " or ".join(map(repr if origin is Literal else _describe, arguments))
-    return _TYPE_NAMES.get(annotation, annotation.__name__)
+    return _TYPE_NAMES.get(annotation, "null" if annotation is NoneType else annotation.__name__)

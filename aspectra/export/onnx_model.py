@@ -82,7 +82,7 @@ def export_onnx(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
     graph.metadata_props.add(key=ORIGIN_KEY, value=json.dumps(origin))
 
     content = graph.SerializeToString()
-    agreement = _compare(OnnxBackend(checkpoint, graph=content), TorchBackend(model), checkpoint, texts)
+    agreement = _compare(OnnxBackend(checkpoint, content=content), TorchBackend(model), checkpoint, texts)
     if not agreement.is_close:
         raise AspectraError(f"No graph was written: it is too far from the model. {agreement.describe()}")
     partial = checkpoint.folder / f"{ONNX_FILE}.partial"

@@ -4,9 +4,10 @@ import logging
 import shutil
 from typing import TYPE_CHECKING
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, parameter
 from aspectra.inference.batching import Backend
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.threads import check_threads, usable_cores
 
 if TYPE_CHECKING:
     from aspectra.modeling.base import AspectraModel
@@ -17,18 +18,22 @@ logger = logging.getLogger(__name__)
 def load_backend(checkpoint: Checkpoint, device: str | None, choice: str, threads: int | None) -> Backend:
     """The back end for a checkpoint on disk."""
     device = device or ("cpu" if choice == "onnx" else default_device())
-    if graph := _graph(checkpoint, device, choice, threads, None):
-        return graph
-    from aspectra.inference.torch_backend import TorchBackend
+    if onnx := _onnx_backend(checkpoint, device, choice, threads, None):
+        return onnx
+    from aspectra.inference.torch_backend import TorchBackend, limit_threads
 
+    limit_threads(device, threads)
     return TorchBackend.load(checkpoint, device)
 
 
-def backend_for(model: "AspectraModel", checkpoint: Checkpoint | None, choice: str) -> Backend:
+def backend_for(model: "AspectraModel", checkpoint: Checkpoint | None, choice: str, threads: int | None) -> Backend:
     """The back end for a model in memory, which may have changed since it was read from `checkpoint`."""
-    from aspectra.inference.torch_backend import TorchBackend
+    from aspectra.inference.torch_backend import TorchBackend, limit_threads
 
-    return _graph(checkpoint, model.device.type, choice, None, model) or TorchBackend(model)
+    if onnx := _onnx_backend(checkpoint, model.device.type, choice, threads, model):
+        return onnx
+    limit_threads(model.device.type, threads)
+    return TorchBackend(model)
 
 
 def default_device() -> str:
@@ -40,11 +45,12 @@ def default_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def _graph(
+def _onnx_backend(
     checkpoint: Checkpoint | None, device: str, choice: str, threads: int | None, model: "AspectraModel | None"
 ) -> Backend | None:
     if choice not in ("auto", "onnx", "torch"):
         raise AspectraError(f"There is no back end {choice!r}. Choose auto, onnx or torch.")
+    check_threads(threads)
     if choice == "onnx" and (device != "cpu" or checkpoint is None):
         raise AspectraError("The ONNX back end runs a saved checkpoint, on the CPU only.")
     if choice == "torch" or device != "cpu" or checkpoint is None or (choice == "auto" and not checkpoint.has_onnx):
@@ -52,9 +58,13 @@ def _graph(
     from aspectra.inference.onnx_backend import OnnxBackend, UnusableOnnxError
 
     try:
-        backend = OnnxBackend(checkpoint, threads)
+        if model is not None and str(model.dtype) != "torch.float32":
+            remedy = f"Half precision is for a GPU: on a CPU, leave {parameter('dtype')} out."
+            raise UnusableOnnxError(checkpoint, f"does not run in {model.dtype}", remedy)
+        backend = OnnxBackend(checkpoint, threads or usable_cores())
         if model is not None:
-            backend.require(vars(model.config), state=model.state_digest())
+            remedy = "The model has changed since it was read. Save it, and run `aspectra export` on that folder."
+            backend.require(vars(model.config), remedy, state=model.state_digest())
     except UnusableOnnxError as error:
         if choice == "onnx":
             raise

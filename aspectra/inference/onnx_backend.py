@@ -1,7 +1,6 @@
 """The ONNX Runtime back end: int8, on a CPU, with one single-threaded stream for each core."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -17,11 +16,11 @@ ORIGIN_KEY = "aspectra.origin"
 
 
 class UnusableOnnxError(AspectraError):
-    """The checkpoint's graph is missing, damaged, or was made from another model."""
+    """The checkpoint's ONNX model is missing, damaged, or was made from another model."""
 
-    def __init__(self, checkpoint: Checkpoint, cause: str) -> None:
-        folder = checkpoint.folder
-        super().__init__(f"The ONNX graph of {folder} {cause}. To make one, run: aspectra export {folder}")
+    def __init__(self, checkpoint: Checkpoint, cause: str, remedy: str | None = None) -> None:
+        remedy = remedy or f"To make one, run: aspectra export {checkpoint.folder}"
+        super().__init__(f"The ONNX model of {checkpoint.folder} {cause}. {remedy}")
 
 
 class OnnxBackend:
@@ -31,23 +30,23 @@ class OnnxBackend:
     pads = False
     token_budget = 512  # So that a batch's activations stay in the core's cache.
 
-    def __init__(self, checkpoint: Checkpoint, threads: int | None = None, graph: bytes | None = None) -> None:
-        """Open `graph`, by default the checkpoint's own, if it was made from the checkpoint's weights."""
+    def __init__(self, checkpoint: Checkpoint, threads: int = 1, content: bytes | None = None) -> None:
+        """Open `content`, by default the checkpoint's ONNX file, if it was made from the checkpoint's weights."""
         self.checkpoint = checkpoint
-        self.threads = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
-        if graph is None and not checkpoint.has_onnx:
+        self.threads = threads
+        if content is None and not checkpoint.has_onnx:
             raise UnusableOnnxError(checkpoint, "does not exist")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for each shape that it has seen.
         options.log_severity_level = 4
         if checkpoint.config["int8_weights"]:
-            # The graph points into this file. The runtime would not follow the link that the hub's cache makes of it.
+            # The ONNX model points into this file. The runtime would not follow a link, as in the hub's cache.
             weights = (checkpoint.folder / WEIGHTS_FILE).read_bytes()
             options.add_external_initializers_from_files_in_memory([WEIGHTS_FILE], [weights], [len(weights)])
-        graph = graph or (checkpoint.folder / ONNX_FILE).read_bytes()
+        content = content or (checkpoint.folder / ONNX_FILE).read_bytes()
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
             self._origin = json.loads(self._session.get_modelmeta().custom_metadata_map[ORIGIN_KEY])
         except Exception as error:  # The runtime's errors have no base class of their own.
             raise UnusableOnnxError(checkpoint, "is damaged, or does not fit the weights") from error
@@ -55,17 +54,17 @@ class OnnxBackend:
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.require(checkpoint.config, weights_file=checkpoint.weights_digest)
 
-    def __reduce__(self) -> tuple[type, tuple[Checkpoint, int | None]]:
+    def __reduce__(self) -> tuple[type, tuple[Checkpoint, int]]:
         """Another process, such as one of `Dataset.map`, opens a session of its own."""
         return OnnxBackend, (Checkpoint(self.checkpoint.folder), self.threads)
 
-    def require(self, config: Mapping[str, Any], **digests: str) -> None:
-        """Raise unless the graph was made under this config, from weights with these digests."""
+    def require(self, config: Mapping[str, Any], remedy: str | None = None, **digests: str) -> None:
+        """Raise unless the ONNX model was made under this config, from weights with these digests."""
         if any(self._origin[name] != digest for name, digest in digests.items()):
-            raise UnusableOnnxError(self.checkpoint, "was made from other weights")
+            raise UnusableOnnxError(self.checkpoint, "was made from other weights", remedy)
         for name, value in self._origin["settings"].items():
             if config.get(name) != value:
-                raise UnusableOnnxError(self.checkpoint, f"was made with {name}={value}")
+                raise UnusableOnnxError(self.checkpoint, f"was made with {name}={value}", remedy)
 
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:
         with ThreadPoolExecutor(self.threads) as streams:

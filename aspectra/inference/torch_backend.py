@@ -1,5 +1,6 @@
 """The PyTorch back end, for any device."""
 
+import os
 from collections.abc import Iterable, Iterator
 
 import torch
@@ -8,6 +9,20 @@ from transformers import AutoModel, PreTrainedModel
 from aspectra.errors import AspectraError
 from aspectra.inference.batching import Arrays
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.threads import usable_cores
+
+# A forked process has none of the threads that OpenMP started in its parent, and would wait for them for ever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+def limit_threads(device: str, threads: int | None = None) -> None:
+    """Set PyTorch's CPU threads, which the whole process shares. By itself it does not see a container's quota."""
+    if device != "cpu":
+        return
+    wanted = threads or min(torch.get_num_threads(), usable_cores())
+    if wanted != torch.get_num_threads():
+        torch.set_num_threads(wanted)
 
 
 class TorchBackend:

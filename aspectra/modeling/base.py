@@ -18,7 +18,7 @@ from transformers.utils import cached_file, logging
 from aspectra.checkpoint_format import ONNX_FILE, TERMS_FILE, WEIGHTS_FILE, read_object
 from aspectra.errors import AspectraError, parameter
 from aspectra.modeling import int8
-from aspectra.modeling.card import CARD_FILE, RESULTS_FILE, is_model_card, model_card
+from aspectra.modeling.card import CARD_FILE, model_card, records_in
 from aspectra.modeling.configuration import AspectraConfig
 from aspectra.modeling.hub import PushOptions, push_folder
 from aspectra.modeling.integrity import (
@@ -147,9 +147,9 @@ class AspectraModel(PreTrainedModel):
         if not overwrite:
             refuse_unrelated_files(folder, ("config.json", WEIGHTS_FILE, "model-*-of-*.safetensors"))
         kwargs.pop("max_shard_size", None)
-        has_records = holds_model(folder) and (is_model_card(folder / CARD_FILE) or (folder / RESULTS_FILE).is_file())
-        is_rounded_now = has_records and int8_weights and not read_object(folder / "config.json").get("int8_weights")
-        outdates_records = has_records and (is_rounded_now or not self.is_saved_in(folder))
+        records = records_in(folder) if holds_model(folder) else []
+        is_rounded_now = records and int8_weights and not read_object(folder / "config.json").get("int8_weights")
+        outdated = records if is_rounded_now or (records and not self.is_saved_in(folder)) else []
         if int8_weights:
             kwargs["state_dict"] = int8.int8_state_dict(self)
         self.config.int8_weights = int8_weights
@@ -161,10 +161,10 @@ class AspectraModel(PreTrainedModel):
         for weights in folder.glob("model*.safetensors"):
             shutil.copymode(folder / "config.json", weights)  # safetensors lets only their owner read them.
         record_weights(folder)
-        if outdates_records:
-            (folder / RESULTS_FILE).unlink(missing_ok=True)
-            if is_model_card(folder / CARD_FILE):
-                (folder / CARD_FILE).write_text(model_card(self.config), encoding="utf-8")
+        for record in outdated:
+            record.unlink()
+        if folder / CARD_FILE in outdated:
+            (folder / CARD_FILE).write_text(model_card(self.config), encoding="utf-8")
 
     def is_saved_in(self, folder: Path) -> bool:
         """Whether the folder holds a model with these settings and weights."""

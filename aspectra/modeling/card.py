@@ -41,7 +41,9 @@ def model_card(config: Any, run: RunRecord | None = None) -> str:
     )
     return environment.from_string(template).render(
         config=config,
-        model_settings={name: _as_text(value) for name, value in config.settings().items()},
+        model_settings={
+            name: _as_text(value) for name, value in config.settings().items() if name not in config.learned_fields
+        },
         languages=[language_name(code) for code in config.languages],
         task=TASKS[config.model_type],
         finds_triplets=TASKS[config.model_type] == TRIPLET_TASK,
@@ -57,3 +59,9 @@ def _as_text(value: Any) -> str:
 def is_model_card(path: Path) -> bool:
     """Whether this README is one of ours, perhaps edited since, and not some other project's."""
     return path.is_file() and _MARK in path.read_text(encoding="utf-8", errors="replace").splitlines()
+
+
+def records_in(folder: Path) -> list[Path]:
+    """The card and the scores that a run wrote in this folder. A user's own files of those names are not among them."""
+    card, results = folder / CARD_FILE, folder / RESULTS_FILE
+    return [card] * is_model_card(card) + [results] * (results.is_file() and b'"main_score"' in results.read_bytes())

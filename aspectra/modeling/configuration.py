@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import field, fields
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoConfig, PreTrainedConfig
@@ -15,6 +15,15 @@ from aspectra.errors import AspectraError
 
 # The fields that say how a model is stored, and are no choice of whoever trains it.
 _STORAGE_FIELDS = ("backbone_config", "int8_weights", "format_version")
+
+
+class Paper(NamedTuple):
+    """The paper of a model's method, for its card."""
+
+    method: str
+    title: str
+    authors: tuple[str, ...]
+    year: int
 
 
 class AspectraConfig(PreTrainedConfig):
@@ -33,6 +42,9 @@ class AspectraConfig(PreTrainedConfig):
     # The settings that the weights' shapes depend on, and those that an ONNX export fixes as well.
     shape_fields: ClassVar[tuple[str, ...]]
     onnx_fields: ClassVar[tuple[str, ...]] = ()
+    # The fields that training or calibration fills in. They are no flags, and the card does not list them.
+    learned_fields: ClassVar[tuple[str, ...]] = ()
+    paper: ClassVar[Paper]
 
     backbone_config: PreTrainedConfig | dict | None = None
     languages: list[str] = field(default_factory=list)

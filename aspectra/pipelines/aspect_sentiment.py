@@ -19,7 +19,8 @@ class AspectSentimentPipeline(AspectraPipeline):
     [('service', 'negative'), ('wine', None)]
 
     Args:
-        backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has a graph.
+        backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has an ONNX model.
+        threads: How many CPU threads compute. By default one for each core that the process may use.
         aspects, batch_size, explain, trees, any_language: Defaults for each call. See `AspectClassifier.classify`.
     """
 

@@ -7,11 +7,14 @@ from typing import Any, ClassVar
 
 from transformers import Pipeline
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, UnknownOptionError
 from aspectra.inference.backends import backend_for, default_device
 from aspectra.inference.checkpoint import Checkpoint, require_task
 from aspectra.modeling.base import TOKENIZER_FILES, AspectraModel
 from aspectra.modeling.integrity import refuse_unrelated_files
+
+# Other pipelines take these, and they change nothing here: texts of any length are read whole, in batches made here.
+_STOCK_OPTIONS = ("max_length", "num_workers", "padding", "truncation")
 
 
 class AspectraPipeline(Pipeline):
@@ -24,7 +27,15 @@ class AspectraPipeline(Pipeline):
     _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
     _load_tokenizer = True
 
-    def __init__(self, model: AspectraModel, *, device: Any = None, backend: str = "auto", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        model: AspectraModel,
+        *,
+        device: Any = None,
+        backend: str = "auto",
+        threads: int | None = None,
+        **kwargs: Any,
+    ) -> None:
         if not isinstance(model, AspectraModel):
             raise AspectraError(f"{model.name_or_path} is a {type(model).__name__}, not a model that {self.purpose}.")
         require_task(self.runner_class.task, model.config.model_type, model.name_or_path)
@@ -33,7 +44,7 @@ class AspectraPipeline(Pipeline):
             device = model.device if stays else default_device()
         kwargs.pop("local_files_only", None)
         super().__init__(model, device=device, **kwargs)
-        self._backend = backend
+        self._backend, self._threads = backend, threads
         self._seen: object = None
         self._refresh()
 
@@ -43,12 +54,12 @@ class AspectraPipeline(Pipeline):
         return self._runner
 
     def _refresh(self) -> None:
-        """Choose the back end again whenever the model has changed, so that a graph never stands in for another."""
+        """Choose the back end again whenever the model has changed, so that an outdated ONNX model never runs."""
         tensors = chain(self.model.parameters(), self.model.buffers())
         versions = [(tensor.data_ptr(), tensor.is_inference() or tensor._version) for tensor in tensors]
         if (state := (versions, self.model.onnx_settings())) != self._seen:
             checkpoint = _checkpoint_of(self.model)
-            backend = backend_for(self.model, checkpoint, self._backend)
+            backend = backend_for(self.model, checkpoint, self._backend, self._threads)
             tokenizer, config = self.tokenizer.backend_tokenizer, vars(self.model.config)
             self._runner = self.runner_class(backend, tokenizer, config, checkpoint)
             self._seen = state
@@ -58,8 +69,8 @@ class AspectraPipeline(Pipeline):
         return {"batch_size": self._batch_size, **self._forward_params, **self._sanitize_parameters(**options)[1]}
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        if unknown := options.keys() - set(self.options):
-            raise TypeError(f"There is no option {min(unknown)!r}. The options are: {', '.join(self.options)}.")
+        options = {name: value for name, value in options.items() if name not in _STOCK_OPTIONS}
+        UnknownOptionError.check(options, self.options)
         # The constructor's options serve many calls, and a generator would be empty after the first.
         return {}, {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}, {}
 

@@ -17,12 +17,14 @@ class TripletExtractionPipeline(AspectraPipeline):
     [('food', 'Great', 'positive'), ('service', 'horrible', 'negative')]
 
     Args:
-        backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has a graph.
-        threshold, batch_size, evidence: Defaults for each call. See `TripletExtractor.extract`.
+        backend: "onnx", "torch", or "auto": ONNX Runtime on a CPU where the checkpoint has an ONNX model.
+        threads: How many CPU threads compute. By default one for each core that the process may use.
+        threshold, batch_size, evidence, explicit, topics, corrections, any_language: Defaults for each call.
+            See `TripletExtractor.extract`.
     """
 
     runner_class = TripletExtractor
-    options = ("threshold", "batch_size", "evidence")
+    options = ("threshold", "batch_size", "evidence", "explicit", "topics", "corrections", "any_language")
     purpose = "finds triplets"
 
     @property

@@ -147,12 +147,12 @@ def parse_arguments(argv: Sequence[str]) -> tuple[RunArguments, AspectraTraining
 
 
 def _config_fields() -> dict[str, Any]:
-    """The type of each setting of each model. Training itself sets the size of the store."""
+    """The type of each setting of each model."""
     return {
         name: annotation
         for model in ARCHITECTURES.values()
         for name, annotation in model.config_class.setting_types().items()
-        if name != "store_size"
+        if name not in model.config_class.learned_fields
     }
 
 

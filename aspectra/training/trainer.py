@@ -19,6 +19,7 @@ from aspectra.data_scripts.label_files import Labels, read_labels
 from aspectra.errors import AspectraError, parameter, require_extra
 from aspectra.export.gptq import is_rounded, round_layers, round_to_nearest
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.torch_backend import limit_threads
 from aspectra.modeling.card import CARD_FILE, model_card
 from aspectra.modeling.hub import PushOptions, as_list, create_repo, push_folder
 from aspectra.schema import Example
@@ -106,6 +107,7 @@ class AspectraTrainer(Trainer):
         # DataParallel would split the labels wrongly. `accelerate launch` uses all GPUs.
         args._n_gpu = min(args.n_gpu, 1)
         model.get_input_embeddings().requires_grad_(not args.freeze_word_embeddings)
+        limit_threads(args.device.type)
         model.to(args.device)  # Now, so that the back end sizes its batches for that device.
         if args.lora:
             lora_targets(model)

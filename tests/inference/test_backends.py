@@ -1,6 +1,8 @@
 import copy
 import json
+import os
 import shutil
+import subprocess
 import sys
 
 import onnx
@@ -25,7 +27,7 @@ def texts(toy_examples):
     return [example["text"] for example in toy_examples]
 
 
-def test_the_graph_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_checkpoint, toy_examples, texts):
+def test_onnx_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_checkpoint, toy_examples, texts):
     graph, reference = (TripletExtractor.load(toy_checkpoint, "cpu", backend) for backend in ("auto", "torch"))
     assert (graph.backend.name, reference.backend.name) == ("onnx", "torch")
     # With no threshold: the toy model scores a right triplet near it, where int8's rounding would decide.
@@ -36,7 +38,7 @@ def test_the_graph_is_the_default_on_a_cpu_and_finds_what_pytorch_finds(toy_chec
         assert all(triplet["score"] < 0.5 for triplet in ours[1:] + theirs[1:])
 
 
-def test_a_graph_from_other_weights_is_never_used(toy_copy, caplog):
+def test_an_export_from_other_weights_is_never_used(toy_copy, caplog):
     model = AutoModel.from_pretrained(toy_copy)
     with torch.no_grad():
         model.classifier[-1].bias[0] += 1e-3
@@ -49,7 +51,7 @@ def test_a_graph_from_other_weights_is_never_used(toy_copy, caplog):
         TripletExtractor.load(toy_copy, backend="onnx")
 
 
-def test_a_graph_from_other_settings_is_never_used(toy_copy):
+def test_an_export_from_other_settings_is_never_used(toy_copy):
     config = json.loads((toy_copy / "config.json").read_text())
     (toy_copy / "config.json").write_text(json.dumps({**config, "threshold": 0.9}))
     assert TripletExtractor.load(toy_copy, "cpu").backend.name == "onnx"
@@ -57,7 +59,7 @@ def test_a_graph_from_other_settings_is_never_used(toy_copy):
     assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
 
 
-def test_a_damaged_or_missing_graph_leaves_pytorch(toy_copy):
+def test_a_damaged_or_missing_export_leaves_pytorch(toy_copy):
     (toy_copy / "model.onnx").write_bytes(b"half")
     assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
     (toy_copy / "model.onnx").unlink()
@@ -66,16 +68,17 @@ def test_a_damaged_or_missing_graph_leaves_pytorch(toy_copy):
         TripletExtractor.load(toy_copy, backend="onnx")
 
 
-def test_the_pipeline_follows_a_model_that_changes_in_memory(toy_checkpoint, texts):
+def test_the_pipeline_follows_a_model_that_changes_in_memory(toy_checkpoint, texts, caplog):
     extract = pipeline(TASK, model=toy_checkpoint, device="cpu")
     assert extract.extractor.backend.name == "onnx"
     assert extract(texts[0])[0]["sentiment"] == "positive"
     with torch.no_grad():
         extract.model.classifier[-1].bias[1] += 100
     assert extract(texts[0])[0]["sentiment"] == "negative"
+    assert "has changed since it was read" in caplog.text
 
 
-def test_the_graph_runs_from_a_folder_of_links_as_in_the_hubs_cache(tmp_path):
+def test_onnx_runs_from_a_folder_of_links_as_in_the_hubs_cache(tmp_path):
     for path in BUNDLED_TRIPLET_MODEL.iterdir():
         (tmp_path / path.name).symlink_to(path)
     assert next(TripletExtractor.load(tmp_path, backend="onnx").extract(["The staff was friendly."]))
@@ -86,7 +89,7 @@ def test_an_extractor_can_be_copied_to_another_process(toy_checkpoint, texts):
     assert list(copy.deepcopy(extractor).extract(texts)) == list(extractor.extract(texts))
 
 
-def test_the_graph_holds_no_local_path_and_no_scale_for_a_whole_batch(toy_checkpoint):
+def test_onnx_holds_no_local_path_and_no_scale_for_a_whole_batch(toy_checkpoint):
     for folder in toy_checkpoint, BUNDLED_TRIPLET_MODEL:
         content = (folder / "model.onnx").read_bytes()
         assert b".py" not in content[: content.index(b"aspectra")]
@@ -96,7 +99,7 @@ def test_the_graph_holds_no_local_path_and_no_scale_for_a_whole_batch(toy_checkp
         assert not any(operator.startswith("Dynamic") for operator in operators)
 
 
-def test_export_writes_no_graph_that_disagrees_with_pytorch(toy_copy, monkeypatch):
+def test_export_writes_nothing_that_disagrees_with_pytorch(toy_copy, monkeypatch):
     def trace_a_wrong_model(_):
         graph = onnx.load(toy_copy / "right.onnx")
         graph.ClearField("metadata_props")
@@ -130,10 +133,65 @@ def test_a_repeated_sentence_is_computed_once_within_a_bounded_memory(toy_checkp
     assert len(rows) == 40
 
 
-@pytest.mark.parametrize(("options", "message"), [({"device": "toaster"}, "toaster"), ({"backend": "tf"}, "'tf'")])
-def test_an_unknown_device_or_back_end_is_named(toy_checkpoint, options, message):
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"device": "toaster"}, "toaster"),
+        ({"backend": "tf"}, "'tf'"),
+        ({"threads": 0}, "at least 1"),
+        ({"revision": "v2"}, "Only a model on the hub"),
+    ],
+)
+def test_a_wrong_option_of_load_is_named(toy_checkpoint, options, message):
     with pytest.raises(AspectraError, match=message):
         TripletExtractor.load(toy_checkpoint, **options)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_half_precision_on_a_cpu_runs_and_is_named_as_the_reason_for_pytorch(toy_checkpoint, texts, caplog, dtype):
+    extract = pipeline(TASK, model=toy_checkpoint, device="cpu", dtype=dtype)
+    assert extract(texts[0])[0]["aspect"] == "food"
+    assert "leave `dtype=` out" in caplog.text
+    assert "aspectra export" not in caplog.text
+
+
+def test_the_options_of_other_pipelines_are_taken_and_cut_nothing(toy_checkpoint, texts):
+    extract, long = pipeline(TASK, model=toy_checkpoint, device="cpu", truncation=True), [" ".join(texts)]
+    assert extract(long, num_workers=2, truncation=True, max_length=8, padding=True) == extract(long) != [[]]
+    with pytest.raises(AspectraError, match="no option 'treshold'"):
+        extract(long, treshold=0.5)
+
+
+@pytest.mark.parametrize(("quota", "threads", "expected"), [(3, None, 3), (3, 5, 5)])
+def test_both_back_ends_keep_to_the_cpu_quota_unless_told_otherwise(
+    toy_checkpoint, monkeypatch, quota, threads, expected
+):
+    asked = []
+    monkeypatch.setattr("loky.cpu_count", lambda: quota)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 64)
+    monkeypatch.setattr(torch, "set_num_threads", asked.append)
+    assert TripletExtractor.load(toy_checkpoint, "cpu", "onnx", threads).backend.threads == expected
+    assert pipeline(TASK, model=toy_checkpoint, device="cpu", threads=threads).runner.backend.threads == expected
+    TripletExtractor.load(toy_checkpoint, "cpu", "torch", threads)
+    assert asked == [expected]
+
+
+FORK_AFTER_A_CALL = """
+import multiprocessing, aspectra
+extractor = aspectra.TripletExtractor.load(device="cpu", backend="torch", threads=2)
+def count(_):
+    return sum(map(len, extractor.extract([f"The soup number {n} was cold." for n in range(40)], threshold=0)))
+before = count(0)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map_async(count, range(2)).get(timeout=60) == [before] * 2
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_process_that_is_forked_after_a_call_does_not_hang():
+    env = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+    done = subprocess.run([sys.executable, "-c", FORK_AFTER_A_CALL], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")

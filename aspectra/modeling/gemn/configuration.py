@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from aspectra.errors import AspectraError
-from aspectra.modeling.configuration import AspectraConfig
+from aspectra.modeling.configuration import AspectraConfig, Paper
 from aspectra.text.graphs import GRAPHS, KERNELS
 
 _CHOICES = {
@@ -39,6 +39,12 @@ class GemnConfig(AspectraConfig):
     """
 
     model_type = "gemn"
+    paper = Paper(
+        "GEMN",
+        "Graph Enhanced Memory Networks for Sentiment Analysis",
+        ("Zhao Xu", "Romain Vial", "Kristian Kersting"),
+        2017,
+    )
     shape_fields: ClassVar[tuple[str, ...]] = ("memory", "memory_size", "content_score", "mixing", "hops")
     onnx_fields: ClassVar[tuple[str, ...]] = ("content_activation", "mixing", "hops")
 

@@ -6,11 +6,12 @@ from transformers import AutoConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from aspectra.errors import AspectraError
-from aspectra.modeling.configuration import AspectraConfig
+from aspectra.modeling.configuration import AspectraConfig, Paper
+from aspectra.schema import Convention
 
 
 class MoasteConfig(AspectraConfig):
-    """Configuration of `MoasteForTripletGeneration`.
+    """Configuration of `MoasteForTripletGeneration`, which does the papers' task only: every aspect is named.
 
     Args:
         max_tokens: The size of a window. A longer sentence is read in overlapping windows.
@@ -34,6 +35,13 @@ class MoasteConfig(AspectraConfig):
     """
 
     model_type = "moaste"
+    paper = Paper(
+        "MOASTE",
+        "Learning Cooperative Interactions for Multi-Overlap Aspect Sentiment Triplet Extraction",
+        ("Shiman Zhao", "Wei Chen", "Tengjiao Wang"),
+        2022,
+    )
+    conventions: ClassVar[tuple[Convention, ...]] = ("explicit",)  # A pointer needs words to point at.
     sub_configs_defaults: ClassVar[dict[str, Any]] = {
         "backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="bart")
     }

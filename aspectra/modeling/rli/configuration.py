@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from aspectra.modeling.configuration import AspectraConfig
+from aspectra.modeling.configuration import AspectraConfig, Paper
 from aspectra.schema import CONVENTIONS, Convention
 
 
@@ -38,6 +38,14 @@ class RliConfig(AspectraConfig):
     """
 
     model_type = "rli"
+    paper = Paper(
+        "RLI",
+        "Making Better Use of Training Corpus: "
+        "Retrieval-based Aspect Sentiment Triplet Extraction via Label Interpolation",
+        ("Guoxin Yu", "Lemao Liu", "Haiyun Jiang", "Shuming Shi", "Xiang Ao"),
+        2023,
+    )
+    learned_fields: ClassVar[tuple[str, ...]] = ("topic_names", "measured", "store_size")
     shape_fields: ClassVar[tuple[str, ...]] = (
         "convention",
         "max_span_width",

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import sysconfig
 from pathlib import Path
 
@@ -121,3 +122,8 @@ def test_a_revision_can_be_pushed_to_and_loaded(hub):
     assert hub.seen["revisions"] == {"main": main, **dict.fromkeys(("keyword", "name", "request", "pipeline"), branch)}
     assert hub.repos["user/branches@new"] == hub.repos["user/branches"]
     assert "with the revision 'v3'" in hub.seen["no revision"]
+
+
+def test_the_client_sends_no_usage_report(hub):
+    assert hub.asked
+    assert not [request for request in hub.asked if re.search("telemetry|agent|torch/", request)]
