@@ -43,8 +43,9 @@ def as_sentence(text: str, item: BareItem, sentiment: Sentiment) -> str:
 
 def lies_in(item: BareItem, result: Mapping[str, Any]) -> bool:
     """Whether a result's aspect or opinion overlaps the item."""
-    spans = ((result.get(f"{term}_start"), result.get(f"{term}_end")) for term in ("aspect", "opinion"))
-    return any(start is not None and start < item.phrase[1] and item.phrase[0] < end for start, end in spans)
+    start, end = item.phrase
+    terms = (term for term in ("aspect", "opinion") if result.get(term))
+    return any(result[f"{term}_start"] < end and start < result[f"{term}_end"] for term in terms)
 
 
 def as_triplet(text: str, item: BareItem, sentiment: Sentiment) -> Triplet:

@@ -79,7 +79,7 @@ def _fill(book: Workbook, layout: Layout, pairs: Iterable[Pair]) -> None:
             sheet, line = _add_sheet(book, layout.columns), 0
         line += 1
         for position, column in enumerate(layout.columns):
-            value = row.get(column)
+            value: Any = row.get(column)
             if _is_exact_number(value):
                 sheet.write(line, position, value)
             elif type(value) in dates and value.year > 1900 and getattr(value, "tzinfo", None) is None:
