@@ -78,7 +78,9 @@ def measure(model: str, device: str, split: str, domain: str, seed: int) -> list
     extractor = TripletExtractor.load(model, device)
 
     def scores(examples: Sequence[Example], explicit: bool = False) -> dict[str, float]:
-        predicted = list(extractor.extract((example["text"] for example in examples), explicit=explicit))
+        predicted = list(
+            extractor.extract((example["text"] for example in examples), explicit=explicit, any_language=True)
+        )
         return (score_triplets if explicit else score_points)([example["triplets"] for example in examples], predicted)
 
     own = scores(labels_and_scored(split, domain, seed)[1])
@@ -91,7 +93,7 @@ def measure(model: str, device: str, split: str, domain: str, seed: int) -> list
 def training_flags(model: str, trial: Trial, folder: str) -> list[str]:
     write_json_lines(file := Path(folder, "labels.jsonl"), labels_and_scored(*trial[1:])[0])
     files = ["--model", model, "--train_file", str(file), "--output_dir", f"{folder}/model"]
-    return [*files, "--seed", str(trial.seed), "--disable_tqdm", "true", *shlex.split(trial.flags)]
+    return [*files, "--seed", str(trial.seed), "--languages", "en", "--disable_tqdm", "true", *shlex.split(trial.flags)]
 
 
 def fine_tune(model: str, device: str, trial: Trial) -> list[float]:

@@ -26,14 +26,12 @@ def triplet_f1_interval(
 def describe_score(after: Sequence[Counts], before: Sequence[Counts] | None = None) -> str:
     """A dev score in words, with what its texts can tell: its interval, and that of its change since `before`.
 
-    A few texts may all be right, or all be better, by luck, which resampling them alone cannot show. So one right and
-    one wrong text of the usual size are drawn along with them.
+    A few texts may all be right, or all be better, by luck, which resampling them alone cannot show. So a text with
+    one right label and a text with one wrong label are drawn along with them.
     """
-    total = Counts.total(after)
-    size = max(round(total.gold / max(len(after), 1)), 1)
-    right, wrong = Counts(size, size, size), Counts(0, size, size)
+    right, wrong = Counts(1, 1, 1), Counts(0, 1, 1)
     drawn = _resampled_f1([*after, right, wrong])
-    score, earlier = total.scores["f1"], Counts.total(before or ()).scores["f1"]
+    score, earlier = Counts.total(after).scores["f1"], Counts.total(before or ()).scores["f1"]
     low, high = _middle(drawn)
     line = f"{score:.4f}{f' (before: {earlier:.4f})' if before else ''}, 95% interval {low:.2f} to {high:.2f}"
     line += f" from {len(after):,} text{'s' * (len(after) != 1)}."

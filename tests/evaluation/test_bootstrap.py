@@ -10,7 +10,7 @@ RIGHT, HALF = Counts(2, 2, 2), Counts(1, 2, 2)
 
 def test_a_few_texts_that_are_all_right_promise_little():
     low, high = re.fullmatch(r"1.0000, 95% interval (\S+) to (\S+) from 6 texts.", describe_score([RIGHT] * 6)).groups()
-    assert float(low) < 0.7 < float(high)
+    assert float(low) < 0.8 < float(high)
 
 
 @pytest.mark.parametrize(
