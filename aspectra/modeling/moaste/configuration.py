@@ -24,7 +24,7 @@ class MoasteConfig(AspectraConfig):
         graph_layers: The layers of Eq. 8.
         pointer_feedback: The decoder reads the encoder's state of the word that it pointed at, beside its token.
         constrain_training: Eq. 6 is normalised over the well-formed pointers alone, in training too.
-        pair_features: Both pair heads also see RLI's key of the pair, with its distance and the words in between.
+        pair_features: Both pair heads also see the pair encoder's vector, with the distance and the words in between.
         joint_scores: A score is the product of the probabilities of both spans, the pairing and the sentiment.
             False is the authors' rule: the probability of the pairing alone.
         head_size: The hidden size of the graph network and of the pair heads.

@@ -101,4 +101,3 @@ class RliConfig(AspectraConfig):
         self._require(
             "0 or more", lambda count: count >= 0, "num_neighbors", "false_pairs", "marked_pairs", "topic_size"
         )
-        self._require(f"one of {', '.join(CONVENTIONS)}", CONVENTIONS.__contains__, "convention")
