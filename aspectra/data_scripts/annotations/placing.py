@@ -97,6 +97,6 @@ def _sentence_starts(text: str) -> list[int]:
     return [start for start, _ in split_sentences(text)]
 
 
-def _least(pairs: list[Any], cost: Callable[[Any], Any]) -> list[Pair]:
+def _least(pairs: list[Any], cost: Callable[[Any], Any]) -> list[Any]:
     lowest = min(map(cost, pairs))
     return [pair for pair in pairs if cost(pair) == lowest]
