@@ -9,6 +9,7 @@ from aspectra.tables.passages import is_placeholder
 from aspectra.tables.ratings import is_rating
 
 _JUDGED_CELLS = 200
+_LONGEST_TITLE = 15  # In words, on average.
 _PROSE_WORDS = 3  # The fewest words in an average cell of prose.
 # A run of letters between spaces, or two characters of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
@@ -17,11 +18,14 @@ _CODE = re.compile(r"\S*(://|@|\d|_)\S*|[\[{]\s*[\"'{\[].*[\]}]|\[\]|\{\}", re.D
 _VOICE = re.compile(
     r"\b(i|we|my|me|it|they|this|is|was|were|are|not|no|never|too|very|but|so|would|\w+n['’]t|good|great|bad|nice|poor"
     r"|love[ds]?|lovely|hate|awful|terrible|horrible|excellent|amazing|awesome|perfect|best|worst|disappoint\w+|rude"
-    r"|slow|friendly|dirty|broken?|useless|waste|avoid|fantastic|wonderful|works|okay|ok|fine|noisy|recommend\w*)\b",
+    r"|slow|friendly|dirty|broken?|useless|waste|avoid|fantastic|wonderful|works|okay|ok|fine|noisy|recommend\w*"
+    r"|worth|helpful|delicious|tasty|comfortable|overpriced|expensive|stopped|wrong|late|happy|brilliant|superb|scam)\b",
     re.IGNORECASE,
 )
+_FIRST_PERSON = re.compile(r"\b(i|my|me|we|our|us)\b", re.IGNORECASE)
 _REPLY = re.compile(
-    r"\b(dear (guest|customer|valued|travell?er|user|client)|for taking the time|sorry to (hear|learn|read)"
+    r"\b(dear (guest|customer|valued|travell?er|user|client)|for taking the time"
+    r"|(sorry|glad|great|happy|pleased|delighted) to (hear|learn|read)"
     r"|(thanks?|thank you|appreciate|value)\b[^.!]{0,30}\b(your (\w+ ){0,2}(review|feedback|comments?|rating|words)"
     r"|for (staying|choosing|visiting|sharing|reaching out|letting us know|the (\w+ )?(review|feedback)))"
     r"|we (sincerely )?apologi[sz]e|we(['’]re| are) (\w+ )?(sorry|(glad|delighted|pleased|thrilled|happy) (that )?you)"
@@ -72,6 +76,16 @@ class Contents:
     def are_names(self) -> bool:
         """Of people, products or places: nearly every word has a capital."""
         return not self.has_voice and self._share(_is_capitalised) >= 0.7
+
+    @property
+    def are_models(self) -> bool:
+        """Of products, such as "steel kettle 1.7 l"."""
+        return not self.has_voice and self._share(re.compile(r"\d").search) >= 0.5
+
+    @property
+    def are_blurbs(self) -> bool:
+        """Long, and never about the writer."""
+        return self.words > _LONGEST_TITLE * len(self.distinct) and self._share(_FIRST_PERSON.search) < 0.1
 
     @property
     def are_replies(self) -> bool:

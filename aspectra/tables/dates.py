@@ -28,7 +28,7 @@ _TIME = re.compile(r"(?:T|\b)\d\d?:\d\d[\d:.]*\s*(?:[AaPp][Mm])?\s*(?:[A-Z]{1,4}
 _NUMBER = re.compile(r"\d{1,19}([.,]\d+)?([eE]\+?\d\d?)?")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4}(?:\d\d)?Z?|\.0)?")
 _DOT_NET = re.compile(r"/Date\((\d+)(?:[+-]\d{4})?\)/")
-_YEAR_FIRST = re.compile(r"(?<![\d/.-])(\d{4})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)(?!\d)|月?$)")
+_YEAR_FIRST = re.compile(r"(?<![\d/.-])(\d{4})(?:[-/.年년] ?|(?<=^....) )(\d\d?)(?:[-/. 月월] ?(\d\d?)(?!\d)|月?$)")
 _THREE_NUMBERS = re.compile(r"(\d\d?)[-/., ]+(\d\d?)[-/., ]+(\d{4}|\d\d)")
 _THREE_NUMBERS_IN_A_PHRASE = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![\d/-]|\.\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/](\d{4})")

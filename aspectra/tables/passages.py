@@ -14,7 +14,8 @@ _LONGEST_PLACEHOLDER = 80
 _PLACEHOLDER = re.compile(
     r"|n a|na|nan|null|nil|none|nothing|undefined|x+|not applicable|blank|empty|deleted|removed"
     r"|no (negative|positive|comment|title|text|review|review text|answer|response|feedback|remark)s?"
-    r"( (given|provided|available))?|untitled|(one|two|three|four|five|[1-5]) stars?"
+    r"( (given|provided|available))?|untitled|no|nope|no thanks?( you)?|nothing (else|more|to add|to say)"
+    r"|(one|two|three|four|five|[1-5]) stars?"
     r"|there are no comments available for this review|(this|the) (guest|user|customer) didn t (leave|write) a .*"
 )
 # Answers to "What did you like?" or "What did you dislike?" that name nothing.

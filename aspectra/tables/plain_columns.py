@@ -24,7 +24,7 @@ _NOT_THE_REVIEWS_DATE = re.compile(
 # From the best name for the day of a review to the worst. What matches none comes last.
 _DATE_RANKS = (
     r"^(?!.*\b(updat|modif|edit|stay|visit|experience|travel|order|purchase))"
-    r".*\b(review\w*|submit\w*|submission|creat\w+|publi\w+|post\w*|recorded|written|requested)\b",
+    r".*\b(review\w*|submit\w*|submission|creat\w+|publi\w+|post\w*|recorded|written|requested|received)\b",
     r"^(date|time|datetime|date time|timestamp|at|day)( utc)?$",
     r"\b(end|complet\w+|finish\w*)\b",
     r"\b(start|updat\w+|modif\w+|edit\w*)\b",
@@ -76,8 +76,13 @@ def find_rating_column(table: Table, sample: Sequence[Record]) -> str | None:
         with suppress(AspectraError):
             column = RatingColumn.of(name, cells)
             is_a_probability = column.high == 1 and column.unit != "thumbs"
+            is_a_mean = column.high == 5 and 2 * sum(bool((column.read(cell) or 0) % 0.5) for cell in cells) > len(
+                cells
+            )
             is_a_count = (column.high > 10 and "rating" not in words) or ("thumb" in words and column.unit != "thumbs")
-            if column.unreadable <= 0.2 * len(cells) and not is_a_probability and not is_a_count:
+            if column.unreadable <= 0.2 * len(cells) and not (
+                is_a_probability or is_a_count or (is_a_mean and "review" not in words)
+            ):
                 ranks[name] = _rank(" ".join(_OF_THE_WHOLE.sub("", words).split()), _RATING_RANKS)
     return _sole_best(ranks, sample, RatingColumn.of)
 
@@ -105,6 +110,7 @@ def _sole_best(
 ) -> str | None:
     """The column of the best rank. Several count as one if they say the same, as a date and its Unix time do."""
     best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    best = [name for name in best if "review" in words_of(name)] or best
     if len(best) <= 1:
         return best[0] if best else None
     readings = []

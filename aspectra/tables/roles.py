@@ -26,11 +26,13 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 _REVIEW = _any_of(
     "review|reviewtext|comment|feedback|verbatim|opinion|testimonial|remark|suggestion|complaint|narrative|advice"
-    "|bewertung|kommentar|commentaire|avis|comentario|reseña|recensione"
+    "|thought|bewertung|kommentar|commentaire|avis|comentario|reseña|recensione"
 )
 _TEXT = _any_of("text|body|content|sentence|message|tweet")
 _TITLE = _any_of("title|headline|heading|header|summary|subject|titel|titre|título|titolo")
 _DESCRIPTION = _any_of("description|desc|detail|note|response|answer")
+_CASE = _any_of("ticket|issue|problem|case")
+_TOLD = _any_of("experience|story|recommendation|problem|concern|idea")
 _DERIVED = _any_of(
     "clean|cleaned|processed|preprocessed|normali[sz]ed|lemma|lemmati[sz]ed|stemmed|token|tokeni[sz]ed|lower|html"
     "|snippet|preview|excerpt|truncated"
@@ -38,13 +40,15 @@ _DERIVED = _any_of(
 TRANSLATED = _any_of("translated|translation|english|en")
 _BUSINESS = (
     "owner|developer|dev|seller|vendor|merchant|host|manager|management|admin|agent|moderator|assignee|internal|private"
+    "|editorial|publisher|marketing|manufacturer"
 )
 _SUBJECT = (
     "product|item|app|hotel|property|place|business|company|shop|store|restaurant|listing|book|movie|film|game|course"
     "|job|brand|page|room|location|venue|staff|support|official|our"
 )
 REPLY = re.compile(
-    rf"\b(repl(y|ies|ied)|antwort|réponse|respuesta|risposta)\b|(?<!to )(?<!on )(?<!about )(?<!for )\b({_BUSINESS})s?\b"
+    rf"\b(repl(y|ies|ied)|antwort|réponse|respuesta|resposta|risposta|resolution)\b"
+    rf"|(?<!to )(?<!on )(?<!about )(?<!for )\b({_BUSINESS})s?\b"
     rf"|\b({_SUBJECT}|review)s? (response|answer)|\b(response|answer) (from|by|to review)"
 )
 _OF_THE_SUBJECT = _any_of(f"{_SUBJECT}|author|user|reviewer|profile|image|photo|video|meta|ai")
@@ -58,7 +62,7 @@ _FACT = _any_of(
     "|question|prompt|aspect|feature|product|brand|hotel|company|useragent|browser|hour|amenities"
 )
 _QUESTION = re.compile(
-    r"^(q|qid|question) ?\d|^(what|why|how|which|please|tell|describe|any|anything|is there|do you|did you)\b"
+    r"^(q|qid|question) ?\d|^q \w|^(what|why|how|which|please|tell|describe|any|anything|is there|do you|did you)\b"
     r"|\b(reasons?|open ended|free text)\b"
 )
 _ASKS_FOR_WORDS = re.compile(
@@ -73,15 +77,18 @@ _ASKS_FOR_A_CHOICE = re.compile(
 _ASKS_FOR_DETAILS = re.compile(
     r"\b(your|full|first|last|company|contact|home|postal|delivery) (\w+ )?(name|address|e ?mail|phone|postcode)\b"
 )
+_ALONE = r"(^|review |text )({})( text| comments?| review)?$"  # Words that say little inside a longer name.
 _CONS = re.compile(
-    r"\b(cons?|negatives?|dislike[ds]?|disadvantages?|drawbacks?|downsides?|weakness(es)?|minus(es)?|worst|complaints?"
+    r"\b(cons|negatives?|dislike[ds]?|disadvantages?|drawbacks?|downsides?|weakness(es)?|worst|complaints?|lowlights?"
     r"|(like|enjoy)\w* (the )?least|least (like|enjoy|favou?rite)\w*|(not|t|didnt|dont) (you )?(like|enjoy)\w*"
     r"|improve\w*|(do|done|be|been) (better|differently)|went wrong|(not|t) go (so )?well|disappoint\w*|frustrat\w*"
-    r"|(the|was) bad|^bad|lowlights?)\b"
+    r"|(the|was) bad|(bad|weak) (points?|things?|parts?))\b|" + _ALONE.format("con|bad|minus(es)?")
 )
 _PROS = re.compile(
-    r"\b(pros?|positives?|liked|likes|advantages?|upsides?|strengths?|plus(es)?|best|praise|highlights?|favou?rite"
-    r"|(?<!would )you (most )?(like|love|enjoy)d?|like (the )?most|(went|do|did|doing) well|(the|was) good|^good)\b"
+    r"\b(pros|positives?|liked|likes|advantages?|upsides?|strengths?|praise|highlights?|favou?rite|(the|was) good"
+    r"|(?<!we )best(?! (way|time|describ))|(what|which|things?)\b.*(?<!would) you (most |really )?(like|love|enjoy)d?"
+    r"|like (the )?most|(went|do|did|doing) well|(good|strong) (points?|things?|parts?))\b|"
+    + _ALONE.format("pro|good|plus(es)?|(q )?like")
 )
 
 
@@ -129,8 +136,8 @@ def role_of(name: str) -> Role:
     if _TITLE.search(words):
         return Role.TITLE
     if _DESCRIPTION.search(words) and not is_review:
-        return Role.FALLBACK
+        return Role.BODY if _CASE.search(words) and "desc" in last else Role.FALLBACK
     if not (is_review or is_text or _CONS.search(words) or _PROS.search(words)):
-        return Role.UNKNOWN
+        return Role.RELATED if _TOLD.search(words) else Role.UNKNOWN
     is_head = any(pattern.search(last) for pattern in (_REVIEW, _TEXT, _DESCRIPTION, _CONS, _PROS))
     return Role.BODY if is_head or is_about_it else Role.RELATED

@@ -56,11 +56,13 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
         bodies = named
     else:
         bodies = _clear_leader(unnamed, columns)
-    titles = _titles([column for column in candidates if column.role is Role.TITLE], bodies)
+    headings = [column for column in candidates if column.role is Role.TITLE]
+    titles = _titles(headings, bodies)
     if not (chosen := _without_copies([*bodies, *titles], sample)):
         _refuse("no column reads like reviews", columns)
-    passed_over = [column.name for column in unnamed if column not in bodies and not column.contents.are_choices]
-    return TextChoice([column.name for column in columns if column in chosen], passed_over)
+    doubtful = [*unnamed, *(column for column in headings if column.contents.has_words)]
+    passed_over = [column for column in doubtful if column not in bodies + titles and not column.contents.are_choices]
+    return TextChoice([column.name for column in columns if column in chosen], [column.name for column in passed_over])
 
 
 def translations_among(names: Sequence[str]) -> dict[str, str]:
@@ -109,7 +111,7 @@ def _is_open_question(column: _Column) -> bool:
 
 
 def _without_categories(columns: list[_Column]) -> list[_Column]:
-    """Beside a column of sentences, a `feedback` of "Positive" and "Negative" is a label."""
+    """Beside a column of sentences, a `feedback` of "Positive" and "Negative" is a label, and an empty one is unused."""
     texts = [
         column
         for column in columns
@@ -117,9 +119,7 @@ def _without_categories(columns: list[_Column]) -> list[_Column]:
         or polarity_of(column.wording)
         or not (column.contents.are_choices or all(map(is_rating, column.contents.distinct)))
     ]
-    if not any(column.contents.cells for column in texts):
-        return columns
-    return [column for column in columns if column in texts or column.contents.is_empty]
+    return texts if any(column.contents.cells for column in texts) else columns
 
 
 def _clear_leader(ranked: list[_Column], columns: list[_Column]) -> list[_Column]:
@@ -142,7 +142,8 @@ def _titles(columns: list[_Column], bodies: list[_Column]) -> list[_Column]:
         contents = column.contents
         is_repeated = 2 * len(contents.distinct) <= reviews
         is_one_for_all = len(contents.distinct) == 1 and reviews > 1 and len(contents.cells) > 1
-        is_a_product = contents.are_names or is_one_for_all or (is_repeated and not contents.has_voice)
+        is_a_name = contents.are_names or contents.are_models or (is_repeated and not contents.has_voice)
+        is_a_product = is_a_name or is_one_for_all or (reviews and contents.are_blurbs)
         if contents.has_words and ("review" in words_of(column.name) or not is_a_product):
             titles.append(column)
     reviews_own = [column for column in titles if "review" in words_of(column.name)]

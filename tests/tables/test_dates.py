@@ -32,6 +32,8 @@ def days(*cells, order=None):
         "31.07.2018",
         "07 31, 2018",
         "31JUL2018",
+        "2018 07 31",
+        "31 July 2018 10.30",
         "2018年7月31日",
         "Reviewed in the United States on July 31, 2018",
         "Reviewed: 31 July 2018",

@@ -45,6 +45,9 @@ def opened(write):
         ({"reviews.title": TITLES, "reviews.text": SHORT}, {"name": PRODUCTS, "reviews.username": NAMES}),
         ({"reviewTitle": TITLES, "reviewDescription": SHORT}, {"title": BLURBS, "reviewedIn": ["On July 3, 2021"] * 2}),
         ({"Subject": TITLES, "Description": LONG}, {"Requester": NAMES, "Tags": ["late refund urgent"] * 2}),
+        ({"review": SHORT}, {"title": ["Acme steel kettle 1.7 l", "Acme toaster for 2"], "textTranslated": ["", ""]}),
+        ({"review": SHORT}, {"summary": [f"{blurb} {blurb}" for blurb in BLURBS], "marketing_text": BLURBS}),
+        ({"Ticket Description": SHORT}, {"Resolution": LONG}),
         ({"review": SHORT}, {"reply": LONG}),
         ({"review": SHORT}, {"response": LONG}),
         ({"Review Text": SHORT}, {"Developer Reply Text": LONG, "Review Link": ["https://a.example/1"] * 2}),
@@ -115,6 +118,7 @@ def test_a_row_stays_one_review_whose_cells_lie_in_its_text(opened):
         ("negative", ["Cons", "review_disliked", "What didn't you like?", "What did you like least?", "Improvements"]),
         ("positive", ["pros", "PositiveReview", "Liked", "What did you enjoy most?", "What went well?"]),
         (None, ["review", "Pros and cons", "What did you like or dislike?", "Anything you would like to add?"]),
+        (None, ["How did you like it?", "Did you enjoy it?", "Which best describes you?", "Phone Pro review"]),
     ],
 )
 def test_columns_of_pros_and_of_cons(polarity, names):
