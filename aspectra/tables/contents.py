@@ -92,6 +92,13 @@ class Contents:
         return self._share(_REPLY.search) >= 0.5
 
     @property
+    def are_labels(self) -> bool:
+        if self.is_prose:
+            return False
+        are_single_words = self.words <= len(self.distinct) and not self.has_voice
+        return self.are_choices or are_single_words or all(map(is_rating, self.distinct))
+
+    @property
     def are_choices(self) -> bool:
         """Whether a few options, alone or in lists, make up the column."""
         options = [option.strip() for cell in self.cells for option in re.split("[,;|]", cell)]

@@ -16,6 +16,7 @@ _LABELLED = re.compile(
     rf"(?:(?:rated|rating|scored?|stars?):? ?)?([-+]?{_NUMBER}) ?(?:(%)|[★⭐*]|[-–=:.(]? ?[^\W\d][^\d]*)?"
     rf"|\D+\(({_NUMBER})\)"
 )
+_EXPONENT = re.compile(rf"{_NUMBER}e[-+]?\d\d?")
 _STARS = re.compile(r"([★⭐*]+)(½?)(☆*)")
 _NUMBER_WORDS = {word: value for value, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(_NUMBER_WORDS)})\b")
@@ -114,9 +115,8 @@ class RatingColumn:
         numbers = Counter({number: count for number, count in counts.items() if number not in _CODES}) or counts
         if stated := self._values("out_of"):
             self.high = stated.most_common(1)[0][0]
-        else:  # A slip of the finger in one row of hundreds does not change the scale.
-            beyond = {high: sum(count for number, count in numbers.items() if number > high) for high in _SCALES}
-            self.high = next((high for high in _SCALES if 200 * beyond[high] <= numbers.total()), _SCALES[-1])
+        else:
+            self.high = _scale_of(numbers)
         if self.high == 1:
             self.low = -1 if any(number < 0 for number in counts) else 0
         else:
@@ -127,6 +127,17 @@ class RatingColumn:
         if value is not None and reading.out_of and reading.out_of != self.high:
             value *= self.high / reading.out_of
         return float(value) if value is not None and self.low <= value <= self.high else None
+
+
+def _scale_of(numbers: Counter[float]) -> int:
+    """The smallest that holds them, but for a slip of the finger in one row of hundreds, or a total."""
+    values = sorted(number for number in numbers if number <= _SCALES[-1])
+    if len(values) > 2 and numbers[values[-1]] == 1 and values[-2] <= 10 < values[-1]:
+        values.pop()
+    if values == [1]:  # Reviews that were picked for their one star.
+        return 5
+    beyond = {high: sum(numbers[value] for value in values if value > high) for high in _SCALES}
+    return next(high for high in _SCALES if 200 * beyond[high] <= numbers.total())
 
 
 def is_rating(cell: object) -> bool:
@@ -150,6 +161,8 @@ def _parse(text: str) -> _Reading | None:
         return None
     if stars := _STARS.fullmatch(text.replace(" ", "")):
         return _Reading(len(stars[1]) + len(stars[2]) / 2, 5 if len(stars[0]) <= 5 else 10)
+    if _EXPONENT.fullmatch(text):
+        return _Reading(_float(text))
     digits = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS[word[0]]), text)
     if fraction := _OUT_OF.fullmatch(digits):
         number, out_of = map(_float, fraction.groups())

@@ -43,7 +43,7 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
     if not sample:
         return TextChoice([column.name for column in columns if column.role is Role.BODY] or table.columns[:1], [])
     candidates = [column for column in columns if column.role is not Role.OTHER and not column.contents.are_replies]
-    named = _without_categories([column for column in candidates if _is_body(column) or _is_open_question(column)])
+    named = _without_labels([column for column in candidates if _is_body(column) or _is_open_question(column)])
     unnamed = [
         column for column in candidates if column.role in _UNNAMED and column.contents.is_prose and column not in named
     ]
@@ -110,15 +110,9 @@ def _is_open_question(column: _Column) -> bool:
     return is_phrases and (contents.has_voice or not contents.are_choices)
 
 
-def _without_categories(columns: list[_Column]) -> list[_Column]:
-    """Beside a column of sentences, a `feedback` of "Positive" and "Negative" is a label, and an empty one is unused."""
-    texts = [
-        column
-        for column in columns
-        if column.contents.is_prose
-        or polarity_of(column.wording)
-        or not (column.contents.are_choices or all(map(is_rating, column.contents.distinct)))
-    ]
+def _without_labels(columns: list[_Column]) -> list[_Column]:
+    """Beside a column of sentences, a `feedback` of "Positive" or "checked" is a label. An empty one is unused."""
+    texts = [column for column in columns if polarity_of(column.wording) or not column.contents.are_labels]
     return texts if any(column.contents.cells for column in texts) else columns
 
 

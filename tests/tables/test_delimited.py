@@ -143,6 +143,12 @@ def test_empty_rows_keep_their_place(write, texts):
     assert texts(path) == ["Good tea", "", "", "Bad bed", ""]
 
 
+def test_a_row_of_totals_is_no_review(write, texts, caplog):
+    path = write("a.csv", "id,review,stars\n1,Good tea,5\nTotal,A total mess,1\nTotal,,6\n")
+    assert texts(path) == ["Good tea", "A total mess"]
+    assert "row 4 of the file is a total" in caplog.text
+
+
 def test_big_cell(write, texts):
     reviews = ["Good, hot tea.\n" * 40_000, "Bad bed"]
     assert texts(write("a.csv", table(reviews=reviews))) == reviews
@@ -150,7 +156,7 @@ def test_big_cell(write, texts):
 
 def test_plain_text_is_a_review_a_line(write, texts):
     lines = ['"Great" food, bad wine', "", "Good,cheap", "Odd \x0c\u2028 breaks", '"Quoted"']
-    assert texts(write("a.txt", "\r\n".join(lines))) == lines
+    assert texts(write("a.txt", "\r\n".join([*lines, "", " ", ""]))) == lines
 
 
 def test_excel_unicode_text_is_a_table(write, texts):

@@ -24,6 +24,8 @@ from aspectra.tables import RatingColumn
         ([True, False, "TRUE"], [1, 0, 1], (0, 1, "thumbs")),
         (["👍🏽", "👎", "thumbs_up", "Not Recommended", "yes"], [1, 0, 1, 0, 1], (0, 1, "thumbs")),
         (["Good", "Bad", "Offered", "Unoffered", "bad_with_comment"], [1, 0, None, None, 0], (0, 1, "thumbs")),
+        ([1, 1], [1, 1], (1, 5, "stars")),
+        ([1, 5, "4.5E+00", 10.5], [1, 5, 4.5, None], (1, 5, "stars")),
         ([1, 0], [1, 0], (0, 1, "thumbs")),
         ([1, -1], [1, -1], (-1, 1, "thumbs")),
         ([1, 4, -1], [1, 4, None], (1, 5, "stars")),

@@ -48,6 +48,7 @@ def opened(write):
         ({"review": SHORT}, {"title": ["Acme steel kettle 1.7 l", "Acme toaster for 2"], "textTranslated": ["", ""]}),
         ({"review": SHORT}, {"summary": [f"{blurb} {blurb}" for blurb in BLURBS], "marketing_text": BLURBS}),
         ({"Ticket Description": SHORT}, {"Resolution": LONG}),
+        ({"review": SHORT}, {"remarks": ["checked", ""]}),
         ({"review": SHORT}, {"reply": LONG}),
         ({"review": SHORT}, {"response": LONG}),
         ({"Review Text": SHORT}, {"Developer Reply Text": LONG, "Review Link": ["https://a.example/1"] * 2}),

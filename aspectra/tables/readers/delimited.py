@@ -143,7 +143,14 @@ def _swallows_rows(row: Row, dialect: _Dialect) -> bool:
 def read_lines(source: Source, options: ReadOptions, asked: str | None) -> Table:
     def records() -> Iterator[Record]:
         with source.open_text() as file:
-            yield from ({"text": line.rstrip("\r\n")} for line in bounded_lines(file))
+            empty_lines = 0  # They keep their place, unless they follow the last review.
+            for line in bounded_lines(file):
+                if line.isspace():
+                    empty_lines += 1
+                    continue
+                yield from ({"text": ""} for _ in range(empty_lines))
+                empty_lines = 0
+                yield {"text": line.rstrip("\r\n")}
 
     return Table(["text"], records, ["a review a line"])
 

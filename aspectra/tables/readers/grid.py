@@ -16,6 +16,7 @@ from aspectra.tables.readers.table import SAMPLE_ROWS, Record, Table
 _SAMPLE_CELLS = 300_000
 _SAMPLE_CHARACTERS = 2000  # Of each cell.
 _QUESTION = re.compile(r"(What|Why|How|Which|Any|Is there|Please|Tell us)\b.*\?")
+_TOTAL = re.compile(r"\s*(grand |sub)?totals?:?\s*", re.IGNORECASE)
 _log = logging.getLogger(__name__)
 
 
@@ -27,6 +28,13 @@ def _is_sentence(cell: object) -> bool:
 
 def _is_data(row: Row) -> bool:
     return any(is_figure(cell) or _is_sentence(cell) for cell in row)
+
+
+def _is_total(row: Row) -> bool:
+    if not (isinstance(row[0], str) and _TOTAL.fullmatch(row[0])):
+        return False
+    filled = [cell for cell in row[1:] if not is_blank(cell)]
+    return bool(filled) and all(map(is_figure, filled))
 
 
 def _is_title(rows: Sequence[Row]) -> bool:
@@ -122,8 +130,10 @@ def grid_table(name: str, rows: Callable[[], Iterator[Row]], header_row: int | N
             if not (width := reach(row)):
                 empty_rows += 1
                 continue
-            if empty_rows and not reach(row[:table_width]):
-                warn_once(f"{name}: row {number} of the file has cells only to the right of the table. It is not read.")
+            is_beside = empty_rows and not reach(row[:table_width])
+            if is_beside or _is_total(row):
+                kind = "has cells only to the right of the table" if is_beside else "is a total"
+                warn_once(f"{name}: row {number} of the file {kind}, so it is not read.")
                 empty_rows += 1
                 continue
             if width > len(columns):
