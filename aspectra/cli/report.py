@@ -28,7 +28,7 @@ def report(
     Takes reviews, or what `extract` or `classify` saved with --per-review, which needs no model. The page works
     offline.
     """
-    from aspectra.reporting.page import MAX_ASPECTS, MAX_GROUPS, contents, render_report
+    from aspectra.reporting.page import MAX_ASPECTS, MAX_GROUPS, render_report
     from aspectra.reporting.wording import notes
 
     reviews = files.open(by_review=True)
@@ -40,6 +40,7 @@ def report(
             context, reviews, triplets.extraction(model), top=MAX_ASPECTS, top_groups=MAX_GROUPS
         )
         sources = [Path(file.source.name).name for file in reviews.files]
-        path.write_bytes(render_report(result, sources, title, texts=texts).encode())
+        page = render_report(result, sources, title, texts=texts)
+        path.write_bytes(page.encode())
     say(" ".join(notes(result)))
-    say(f"Wrote {output}. {contents(result, texts)}{' --no-texts leaves them out.' if texts else ''}")
+    say(f"Wrote {output}. {page.contents}{' --no-texts leaves the texts out.' if texts else ''}")

@@ -87,4 +87,4 @@ def summary(
     if as_json:
         print(json.dumps(asdict(result)))
     else:
-        Console().print(*render_summary(result, examples), sep="\n")
+        Console().print(*render_summary(result, examples, top), sep="\n")

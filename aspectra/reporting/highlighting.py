@@ -9,8 +9,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from aspectra.reporting.cells import encodable
-from aspectra.reporting.spans import spans_of
+from aspectra.reporting.spans import encodable, spans_of
 
 
 @dataclass(frozen=True)
@@ -20,17 +19,28 @@ class Highlighted:
     html: Markup
 
     def _repr_html_(self) -> str:
-        style = (files(__package__) / "templates/highlight.css").read_text(encoding="utf-8")
+        style = highlight_style()
         # Without the last two classes, a notebook sets what lies between two prices as a formula.
         return f'<style>{style}</style><div class="aspectra-text tex2jax_ignore mathjax_ignore">{self.html}</div>'
+
+
+def highlight_style() -> str:
+    return (files(__package__) / "highlight.css").read_text(encoding="utf-8")
 
 
 def highlight(text: str, triplets: Iterable[Mapping[str, Any]]) -> Highlighted:
     """Fill each aspect and underline each opinion, in the colour of its sentiment. Terms may overlap.
 
+    A request has a colour of its own, and a point whose aspect is not named has only its opinion marked.
+
     >>> highlight(text, extract(text))  # The last line of a notebook cell.
     """
-    spans = [(*span, role, t["sentiment"]) for t in triplets for role, span in spans_of(text, t).items()]
+    spans = [
+        (*span, role, "request" if triplet.get("request") else triplet["sentiment"])
+        for triplet in triplets
+        if triplet.get("sentiment", "") is not None  # The classifier's answer for an aspect that is not mentioned.
+        for role, span in spans_of(text, triplet).items()
+    ]
     cuts = sorted({0, len(text), *(offset for span in spans for offset in span[:2])})
     covers: list[set[tuple[str, str]]] = [set() for _ in cuts[1:]]
     for start, end, role, sentiment in spans:
@@ -45,6 +55,6 @@ def _mark(piece: str, cover: set[tuple[str, str]]) -> Markup:
         return escape(piece)
     roles = sorted({role for role, _ in cover})
     leanings = {sentiment for _, sentiment in cover} - {"neutral"}
-    verdict = "mixed" if len(leanings) > 1 else next(iter(leanings), "neutral")
+    verdict = "mixed" if "positive" in leanings and len(leanings) > 1 else min(leanings, default="neutral")
     template = Markup('<mark class="{0} {1}" title="{0} {2}">{3}</mark>')
     return template.format(verdict, " ".join(roles), " and ".join(roles), piece)

@@ -1,11 +1,16 @@
-"""What a summary holds. `dataclasses.asdict` makes any of it ready for JSON."""
+"""What a summary holds. `dataclasses.asdict` makes any of it ready for JSON. Dates are ISO dates."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import InitVar, dataclass
+from typing import TYPE_CHECKING, Literal
 
+from aspectra.reporting.provenance import Provenance
 from aspectra.schema import Label, Sentiment
 
+if TYPE_CHECKING:
+    from aspectra.reporting.ledger import Ledger
+
 Direction = Literal["rising", "falling", "no clear change", "too few reviews"]
+TopicSource = Literal["found", "named", "aspects"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +24,7 @@ class Opinion:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """The part of a review around one triplet, whose offsets index this `text`."""
+    """The sentence around one triplet, whose offsets index this `text`."""
 
     text: str
     triplet: Label
@@ -27,6 +32,7 @@ class Quote:
     file: str | None
     group: str | None
     date: str | None
+    rating: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +55,39 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
+class Period:
+    """A stretch of days, from `first` to `last`, and the number of reviews written in it."""
+
+    name: str
+    reviews: int
+    first: str
+    last: str
+
+
+@dataclass(frozen=True, slots=True)
+class Spike:
+    """A past period in which `share` of the reviews complained, against `usual` in all the others."""
+
+    period: Period
+    share: float
+    usual: float
+
+
+@dataclass(frozen=True, slots=True)
 class Trend:
-    """The share of reviews that complain in the earlier and the later half, and their number in each period."""
+    """The share of reviews that complain in `earlier_period` and in `later_period`, which runs to the last review.
+
+    `complaints` counts them for each period of the timeline. `new` marks a rise from next to nothing.
+    """
 
     direction: Direction
     earlier: float | None
     later: float | None
     complaints: list[int]
+    earlier_period: Period | None
+    later_period: Period | None
+    new: bool
+    spikes: list[Spike]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +96,7 @@ class Aspect(Tally):
 
     name: str
     mentions: int
+    requests: int  # The reviews that ask for something. They are among the complaints.
     net: float
     net_low: float
     net_high: float
@@ -75,6 +108,19 @@ class Aspect(Tally):
 
 
 @dataclass(frozen=True, slots=True)
+class Topic(Aspect):
+    """One topic. `impact` is the change in the mean rating that its complaints account for, with a 95% interval."""
+
+    impact: float | None
+    impact_low: float | None
+    impact_high: float | None
+    complaint_rating: float | None  # The mean rating of the reviews that complain about it.
+    aspects: dict[str, Tally]
+    request_quotes: list[Quote]
+    hints: list[str]  # The model's own topic names that were merged into this one.
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     """The reviews that share a value of the group column, and how many of them praise or complain of anything."""
 
@@ -82,17 +128,23 @@ class Group:
     reviews: int
     praise: int
     complaints: int
+    rating: float | None
 
 
 @dataclass(frozen=True, slots=True)
-class Period:
-    name: str
-    reviews: int
+class Difference:
+    """A group whose `share` of reviews differs beyond chance from that of all `others`. No `topic` means any."""
+
+    group: str
+    topic: str | None
+    measure: Literal["complaints", "praise"]
+    share: float
+    others: float
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """When the reviews were written. The later half starts on `split`; `trend` is that of complaints of any kind."""
+    """When the reviews were written. `trend` is that of complaints of any kind, which is cut at `split`."""
 
     first: str
     last: str
@@ -103,20 +155,49 @@ class Timeline:
 
 
 @dataclass(frozen=True, slots=True)
+class Ratings:
+    """The rating column: its scale, its mean, and how many reviews have no rating that can be read."""
+
+    column: str
+    unit: str
+    low: float
+    high: float
+    mean: float | None
+    rated: int
+    unrated: int
+
+
+@dataclass(frozen=True)
 class Summary:
-    """Aspects and groups come most reviewed first; `aspect_count` and `group_count` include those not listed."""
+    """Topics come in the order in which to fix them, then `overall`. Aspects and groups come most reviewed first.
+
+    `aspect_count` and `group_count` include those not listed. `no_topic` holds the points that fit
+    none of the user's topics.
+    """
 
     reviews: int
     reviews_with_triplets: int
     praise: int
     complaints: int
+    requests: int
+    topic_source: TopicSource
+    topics: list[Topic]
+    no_topic: Topic | None
     aspect_count: int
     aspects: list[Aspect]
     group_by: str | None
     group_count: int
     groups: list[Group]
+    differences: list[Difference]
     date_column: str | None
     blank_dates: int
     unreadable_dates: int
     first_unreadable_date: str | None
     timeline: Timeline | None
+    ratings: Ratings | None
+    provenance: Provenance
+    # The reviews themselves, for the report. This is no field, so that `asdict` leaves it out.
+    ledger: InitVar["Ledger | None"] = None
+
+    def __post_init__(self, ledger: "Ledger | None") -> None:
+        object.__setattr__(self, "ledger", ledger)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from aspectra.errors import AspectraError
-from aspectra.reporting.cells import clip
 from aspectra.schema import SENTIMENTS
+from aspectra.tables.cells import clip
 
 
 def spans_of(text: str, triplet: Mapping[str, Any]) -> dict[str, tuple[int, int]]:
@@ -20,3 +20,8 @@ def spans_of(text: str, triplet: Mapping[str, Any]) -> dict[str, tuple[int, int]
                 raise AspectraError(f"The {role} {clip(term)!r} is not at {start}:{end} of {clip(text)!r}.")
             spans[role] = start, end
     return spans
+
+
+def encodable(text: str) -> str:
+    """`text` with a "?" for each half of an emoji that an export cut in two, so that offsets still hold."""
+    return text.encode(errors="replace").decode()

@@ -18,7 +18,7 @@ def run(*arguments):
 
 
 def body(path):
-    return Path(path).read_text(encoding="utf-8").partition("<main>")[2]
+    return Path(path).read_text(encoding="utf-8").partition("<main>")[2].partition("</main>")[0]
 
 
 @pytest.fixture(autouse=True)
@@ -34,9 +34,9 @@ def no_model(monkeypatch):
 def test_the_demo_finds_the_growing_complaint_and_so_does_its_saved_output(request):
     flags = ["--group-by", "branch", "--date-column", "date", "--synonyms", EXAMPLES / "synonyms.txt"]
     assert "of 80 reviews" in run("report", EXAMPLES / "reviews.csv", *flags).stderr
-    assert "<bdi>service</bdi>" in body("report.html").partition('id="worse"')[2].partition("</div>")[0]
+    assert ", rising: " in body("report.html")
 
-    run("extract", EXAMPLES / "reviews.csv", "--per-review", "--keep", "branch,date", "-o", "saved.jsonl")
+    run("extract", EXAMPLES / "reviews.csv", "--per-review", "--keep", "branch,date,rating", "-o", "saved.jsonl")
     request.getfixturevalue("no_model")
     run("report", "saved.jsonl", *flags, "-o", "again.html")
     assert body("again.html") == body("report.html")

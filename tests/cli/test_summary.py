@@ -29,7 +29,7 @@ def test_the_table_has_counts_net_and_opinions(run, labelled):
         labelled("Nice soups", ("soups", "Nice", "positive")),
     ]
     printed = run([*reviews, reviews[0], labelled("Hello")])
-    assert "3 of 4 reviews (75%) gave a triplet." in printed
+    assert "An opinion was found in 3 of 4 reviews (75%)." in printed
     assert "soup 3 3 1 0 0 2 −33 −100…+66 cold, nice" in " ".join(printed.split())
 
 

@@ -20,3 +20,33 @@ def month(says):
         return [complaint] * complaints + [other] * (total - complaints)
 
     return reviews
+
+
+@pytest.fixture(scope="session")
+def review_of():
+    """`review_of((topic, aspect, opinion, kind), ..., stars=2)` gives a sentence for each point, and those columns.
+
+    The aspect may be None. The kind is a sentiment, or "request".
+    """
+
+    def review(*points, **columns):
+        text, triplets = "", []
+        for topic, aspect, opinion, kind in points:
+            start = len(text) + len(f"The {aspect or 'thing'} was ")
+            triplets.append(
+                {
+                    "aspect": aspect,
+                    "opinion": opinion,
+                    "sentiment": "negative" if kind == "request" else kind,
+                    "request": kind == "request",
+                    "topic": topic,
+                    "aspect_start": aspect and len(text) + 4,
+                    "aspect_end": aspect and len(text) + 4 + len(aspect),
+                    "opinion_start": start,
+                    "opinion_end": start + len(opinion),
+                }
+            )
+            text += f"The {aspect or 'thing'} was {opinion}. "
+        return {"text": text.strip() or "We came on a Monday.", "triplets": triplets, **columns}
+
+    return review

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from aspectra.errors import AspectraError
 from aspectra.reporting import highlight
-from aspectra.reporting.excerpts import excerpt
+from aspectra.reporting.quotes import excerpt
 from aspectra.schema import SENTIMENTS
 
 
@@ -65,7 +65,27 @@ def test_an_excerpt_is_short_and_keeps_both_terms(case):
     spans = {role: (triplet[f"{role}_start"], triplet[f"{role}_end"]) for role in ("aspect", "opinion")}
     quote, label = excerpt(text, triplet["sentiment"], spans)
     assert len(quote) < 600
-    assert "…" in quote or quote.strip() == text.strip()
     assert all(piece.strip() in text for piece in quote.split("…"))
     for role in spans:
         assert quote[label[f"{role}_start"] : label[f"{role}_end"]] == triplet[role]
+
+
+def test_a_request_without_an_aspect_has_its_opinion_marked(review_of):
+    html = highlight(**review_of(("hours", None, "open later", "request"))).html
+    assert re.findall(r'class="([^"]*)"[^>]*>([^<]*)', html) == [("request opinion", "open later")]
+
+
+def test_an_aspect_that_the_text_does_not_mention_marks_nothing():
+    absent = {"aspect": "jam", "sentiment": None, "aspect_start": None, "aspect_end": None}
+    assert highlight("Good tea", [absent]).html == "Good tea"
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("We sat down. The tea was cold! We left.", "The tea was cold!"),
+        ("so " * 50 + "the tea was cold" + " so" * 50, "… " + "so " * 31 + "the tea was cold" + " so" * 30 + " …"),
+    ],
+)
+def test_an_excerpt_is_the_sentence_and_shows_where_that_is_cut(text, quote):
+    assert excerpt(text, "negative", {"aspect": (text.index("tea"), text.index("tea") + 3)})[0] == quote

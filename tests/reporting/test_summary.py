@@ -1,4 +1,5 @@
 import json
+import pickle
 import sqlite3
 import tracemalloc
 from collections import Counter
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aspectra.errors import AspectraError
-from aspectra.reporting import summarize
+from aspectra.reporting import Provenance, render_report, summarize
 from aspectra.reporting.terms import aspect_key
 from aspectra.schema import SENTIMENTS
 
@@ -70,10 +71,10 @@ def test_top_lists_the_most_reviewed_and_counts_all(says):
 
 
 def test_implicit_aspects_and_broken_emoji_are_kept(labelled):
-    review = labelled("\ud83d Too dear!", ("Too", "dear", "negative"))
+    review = labelled("Oh\ud83d, Too dear!", ("Too", "dear", "negative"))
     review["triplets"][0] |= {"aspect": None, "aspect_start": None, "aspect_end": None}
     (aspect,) = json.loads(json.dumps(asdict(summarize([review]))))["aspects"]
-    assert (aspect["name"], aspect["quotes"][0]["text"]) == ("(no aspect named)", "? Too dear!")
+    assert (aspect["name"], aspect["quotes"][0]["text"]) == ("(no aspect named)", "Oh?, Too dear!")
 
 
 @pytest.mark.parametrize(
@@ -111,8 +112,8 @@ def test_memory_does_not_grow_with_reviews_aspects_or_groups(says, monkeypatch):
 def test_the_databases_work_grows_in_step_with_the_reviews(says, monkeypatch):
     steps, connect = [], sqlite3.connect
 
-    def counting(name):
-        database = connect(name)
+    def counting(name, **options):
+        database = connect(name, **options)
         database.set_progress_handler(lambda: steps.append(None), 100)
         return database
 
@@ -123,3 +124,53 @@ def test_the_databases_work_grows_in_step_with_the_reviews(says, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", counting)
     assert 0 < work(800) < 5 * work(200)
+
+
+def test_the_cells_of_a_review_count_as_one_and_keep_their_offsets(labelled):
+    cells = {
+        "pros": labelled("Good tea", ("tea", "Good", "positive")),
+        "cons": labelled("So weak tea", ("tea", "weak", "negative")),
+    }
+    triplets = [cell["triplets"][0] | {"column": column} for column, cell in cells.items()]
+    (tea,) = summarize([({column: cell["text"] for column, cell in cells.items()}, triplets)]).aspects
+    assert (tea.reviews, tea.mixed, [quote.text for quote in tea.quotes]) == (1, 1, ["Good tea", "So weak tea"])
+
+
+def test_the_classifiers_results_count_without_an_opinion_or_a_text():
+    found = {"aspect": "tea", "sentiment": "negative", "score": 0.9, "aspect_start": None, "aspect_end": None}
+    (tea,) = summarize([("", [found, found | {"aspect": "jam", "sentiment": None, "score": None}])]).aspects
+    assert (tea.complaints, tea.opinions, tea.quotes) == (1, [], [])
+
+
+def test_quotes_and_names_show_no_entities(labelled):
+    text = "Hi.<br />It&#39;s &quot;odd&quot;: mac &amp; cheese was <cold>."
+    (aspect,) = summarize([labelled(text, ("mac &amp; cheese", "<cold>", "negative"))]).aspects
+    (quote,) = aspect.quotes
+    assert (aspect.name, quote.text) == ("mac & cheese", 'It\'s "odd": mac & cheese was <cold>.')
+    assert quote.text[quote.triplet["opinion_start"] : quote.triplet["opinion_end"]] == "<cold>"
+
+
+@pytest.mark.parametrize("has_ratings", [False, True])
+def test_a_complaint_that_the_rest_of_its_review_belies_is_not_featured(review_of, has_ratings):
+    praise = [] if has_ratings else [("food", "pizza", "superb", "positive"), ("staff", "waiter", "kind", "positive")]
+    glad = review_of(("waiting", "wait", "none at all", "negative"), *praise, stars=5)
+    cross = review_of(("waiting", "wait", "an hour", "negative"), stars=1)
+    glad["triplets"][0]["score"], cross["triplets"][0]["score"] = 0.95, 0.85
+    summary = summarize([glad, cross], topics=["waiting"], rating_column="stars" if has_ratings else None)
+    assert summary.topics[0].quotes[0].text == "The wait was an hour."
+
+
+def test_what_was_left_out_is_read_after_the_last_review(says):
+    provenance = Provenance()
+
+    def reviews():
+        yield says("tea")
+        provenance.repeats, provenance.languages = 2, {"French": 3}
+
+    page = render_report(summarize(reviews(), provenance=provenance))
+    assert "Left out 2 repeats of other reviews. Left out 3 reviews in other languages (French 3)." in page
+
+
+def test_a_summary_can_be_sent_to_another_process_and_still_make_its_report(says):
+    summary = summarize([says("tea")])
+    assert render_report(pickle.loads(pickle.dumps(summary))) == render_report(summary)

@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from aspectra.reporting.statistics import fisher_p, net_interval
+from aspectra.reporting.statistics.intervals import net_interval, standard_errors
 
 
 def test_the_interval_of_a_case_worked_by_hand():
@@ -28,7 +28,6 @@ def test_the_interval_holds_the_estimate_and_nearly_always_the_truth(reviews, p,
     assert covered > 0.92
 
 
-def test_fishers_test_on_the_tea_cups():
-    assert fisher_p(4, 4, 0, 4) == pytest.approx(2 / 70)
-    assert fisher_p(1, 4, 3, 4) == pytest.approx(2 * 17 / 70)
-    assert fisher_p(2, 4, 2, 4) == 1
+@pytest.mark.parametrize(("degrees", "tabled"), [(5, 2.571), (10, 2.228), (30, 2.042), (1000, 1.962)])
+def test_students_t_agrees_with_its_table(degrees, tabled):
+    assert standard_errors(degrees) == pytest.approx(tabled, abs=0.025)

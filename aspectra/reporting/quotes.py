@@ -1,0 +1,117 @@
+"""Which points to quote, and how much of their reviews."""
+
+import re
+from collections import Counter
+from typing import Any, NamedTuple, cast
+
+from aspectra.reporting.ledger import Ledger, Verdicts
+from aspectra.reporting.results import Quote
+from aspectra.schema import Label, Sentiment, Span
+
+CONTEXT = 100
+_LONGEST_TERM = 100
+_CANDIDATES = 300
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
+_WORD = re.compile(r"\w{3,}")
+_FILLERS = set(
+    _WORD.findall(
+        "the and was were are not too very for had has have that this with but they you your our its all any out did "
+        "didn don doesn wasn isn can been from really just about even there than"
+    )
+)
+_LABEL_KEYS = ("aspect", "opinion", "sentiment", "aspect_start", "aspect_end", "opinion_start", "opinion_end")
+
+
+class Choice(NamedTuple):
+    """A quote, and the number of its point in the ledger."""
+
+    point: int
+    quote: Quote
+
+
+def choose_quotes(
+    ledger: Ledger, verdicts: Verdicts, key: str, sentiment: Sentiment, limit: int, requests: bool = False
+) -> list[Choice]:
+    """Sure points in the words that most reviews use, each with another opinion while there is one.
+
+    No text comes twice. With `requests`, only requests are quoted. Without, they come last.
+    """
+    query = f"""SELECT points.rowid, sureness, request, opinion, folded, aspect_start, aspect_end, opinion_start,
+            opinion_end, text, row, file, grp, day, rating
+        FROM points JOIN reviews ON reviews.id = review JOIN texts ON texts.id = review
+        WHERE {verdicts.kind} = ? AND sentiment = ? AND request >= ? AND ifnull(opinion_start, aspect_start) NOT NULL
+        ORDER BY sureness DESC LIMIT ?"""
+    candidates = []
+    for point, sureness, request, opinion, aspect, *columns in ledger.query(
+        query, key, sentiment, requests, _CANDIDATES
+    ):
+        spans = {"aspect": tuple(columns[:2]), "opinion": tuple(columns[2:4])}
+        text, label = excerpt(columns[4], sentiment, {role: span for role, span in spans.items() if None not in span})
+        label["request"] = bool(request)
+        words = set(_WORD.findall(f"{opinion} {aspect if label['aspect'] else ''}")) - _FILLERS
+        candidates.append((Choice(point, Quote(text, label, *columns[5:])), sureness - request, opinion, words))
+
+    uses = Counter(word for *_, words in candidates for word in words)
+    commonness = [sum(sorted((uses[word] ** 0.5 for word in words), reverse=True)[:2]) for *_, words in candidates]
+    commonest = max(commonness, default=0) or 1
+    merits = [
+        sureness + 0.4 * common / commonest + 0.2 * _readability(choice.quote.text)
+        for (choice, sureness, *_), common in zip(candidates, commonness, strict=True)
+    ]
+    repeats: Counter[str] = Counter()
+    by_text: dict[str, tuple[int, Choice]] = {}
+    for _, (choice, _, opinion, _) in sorted(zip(merits, candidates, strict=True), key=lambda pair: -pair[0]):
+        if choice.quote.text not in by_text:
+            by_text[choice.quote.text] = repeats[opinion], choice
+            repeats[opinion] += 1
+    return [choice for _, choice in sorted(by_text.values(), key=lambda pair: pair[0])[:limit]]
+
+
+def _readability(quote: str) -> float:
+    """1 for a whole sentence that is long enough to say something and short enough to take in at a glance."""
+    return min(1, len(quote) / 50, 120 / len(quote)) - ("…" in quote) / 2
+
+
+def excerpt(text: str, sentiment: Sentiment, spans: dict[str, Span]) -> tuple[str, Label]:
+    """The sentence of the spans, with "…" where it is cut, and their triplet with offsets into that."""
+    spans = {role: (start, min(end, start + _LONGEST_TERM)) for role, (start, end) in spans.items()}
+    windows: list[Span] = []
+    for start, end in sorted(spans.values()):
+        left, right = _sentence_start(text, start), _sentence_end(text, end)
+        if windows and left <= windows[-1][1] + CONTEXT:
+            previous = windows.pop()
+            left, right = min(left, previous[0]), max(right, previous[1])
+        windows.append((left, right))
+
+    quote = ""
+    label: dict[str, Any] = dict.fromkeys(_LABEL_KEYS) | {"sentiment": sentiment}
+    for left, right in windows:
+        quote += " … " if quote else "" if _starts_sentence(text, left) else "… "
+        shift = len(quote) - left
+        quote += text[left:right]
+        for role, (start, end) in spans.items():
+            if left <= start and end <= right:
+                label |= {role: text[start:end], f"{role}_start": start + shift, f"{role}_end": end + shift}
+    is_whole = right == len(text) or _SENTENCE_BREAK.match(text, right)
+    return quote + ("" if is_whole else " …"), cast(Label, label)
+
+
+def _starts_sentence(text: str, position: int) -> bool:
+    breaks = _SENTENCE_BREAK.finditer(text, max(0, position - CONTEXT), position)
+    return position == 0 or any(found.end() == position for found in breaks)
+
+
+def _sentence_start(text: str, start: int) -> int:
+    """Of the sentence at `start`, or of the earliest word within `CONTEXT`."""
+    limit = max(0, start - CONTEXT)
+    if breaks := list(_SENTENCE_BREAK.finditer(text, limit, start)):
+        return breaks[-1].end()
+    return limit and max(limit, text.find(" ", limit, start) + 1)
+
+
+def _sentence_end(text: str, end: int) -> int:
+    """Of the sentence at `end`, or of the last word within `CONTEXT`."""
+    limit = end + CONTEXT
+    if found := _SENTENCE_BREAK.search(text, end, limit):
+        return found.start()
+    return len(text) if limit >= len(text) else max(end, text.rfind(" ", end, limit))

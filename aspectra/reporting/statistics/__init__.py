@@ -1,0 +1,1 @@
+"""What the counts prove: intervals, trends, differences between groups, and what complaints cost in rating."""
