@@ -1,22 +1,21 @@
-"""A triplet model's accuracy in and out of its domains, through the pipeline.
+"""A triplet model's accuracy on the papers' task, in and out of its domains.
 
 python benchmarks/accuracy.py [--model DIR] [--split validation] [--curve]
 """
 
 import argparse
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from transformers import pipeline
-
+from aspectra import TripletExtractor
 from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.calibration import calibration_error, scores_and_hits
 from aspectra.evaluation.matching import Counts, count_matches, paired_keys
 from aspectra.evaluation.points import count_points
-from aspectra.schema import TRIPLET_TASK, Example, Triplet
+from aspectra.schema import Example, Triplet
 from aspectra.text.words import content_key
 from aspectra.training.data.convention import PRONOUNS
 
@@ -60,32 +59,21 @@ def scores(examples: Sequence[Example], found: Found, threshold: float) -> list[
     return [100 * score for count in counts for score in count.scores.values()]
 
 
-def probes(extract: Callable[..., Found]) -> None:
-    factual = (PROBES / "factual.txt").read_text().splitlines()
-    print(f"\nFactual sentences with a triplet: {sum(map(bool, extract(factual)))} of {len(factual)}")
-    texts, answers = ((PROBES / f"minimal-pairs{end}.txt").read_text().splitlines() for end in ("", "-answers"))
-    given = ("; ".join(f"{t['aspect']}:{t['opinion']}:{t['sentiment']}" for t in found) for found in extract(texts))
-    wrong = [(text, got) for text, got, answer in zip(texts, given, answers, strict=True) if got != answer]
-    print(f"Minimal pairs with exactly the right triplets: {len(texts) - len(wrong)} of {len(texts)}")
-    for text, got in wrong[:20]:
-        print(f"  {text} -> {got}")
-
-
 def row(name: object, figures: Sequence[float]) -> None:
     print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model")
+    parser.add_argument("--model", default="default")
     parser.add_argument("--split", default="test", choices=("validation", "test"))
     parser.add_argument("--curve", action="store_true", help="Add precision and recall at each threshold.")
     args = parser.parse_args()
-    extract = pipeline(TRIPLET_TASK, model=args.model)
-    threshold = extract.model.config.threshold
+    extractor = TripletExtractor.load(args.model)
+    threshold = extractor.threshold(explicit=True)
 
     def run(examples: list[Example]) -> tuple[list[Example], Found]:
-        return examples, extract([example["text"] for example in examples], threshold=_THRESHOLDS[0])
+        return examples, list(extractor.extract([e["text"] for e in examples], _THRESHOLDS[0], explicit=True))
 
     runs = {name: run(load(name, args.split)) for names in GROUPS.values() for name in names}
 
@@ -110,7 +98,6 @@ def main() -> None:
     for floor in _THRESHOLDS[0], threshold:
         error = calibration_error(chances[chances >= floor], hits[chances >= floor])
         print(f"Calibration error on D_b, of the scores from {floor}: {error:.3f}")
-    probes(extract)
     if args.curve:
         print(
             "\n| Threshold | D_b P | R | F1 | DMASTE trained on, overlap P | R | F1 | New domains, overlap P | R | F1 |"

@@ -24,7 +24,7 @@ def held_out() -> dict[str, set[str]]:
     splits = [(name, "test") for name, corpus in CORPORA.items() if "test" in corpus.files]
     splits += [(name, "validation") for names in GROUPS.values() for name in names]
     texts = {f"{name} {split}": load_corpus(name)[split]["text"] for name, split in splits}
-    texts |= {name: (PROBES / name).read_text().splitlines() for name in ("factual.txt", "minimal-pairs.txt")}
+    texts |= {name: (PROBES / name).read_text().splitlines() for name in ("factual.txt",)}
     return {name: {key for text in of_set for key in sentence_keys(text)} for name, of_set in texts.items()}
 
 

@@ -1,8 +1,10 @@
-"""The bundled model, through the pipeline, on the kinds of input that users have."""
+"""The bundled model, through the pipeline, on the kinds of input that users have.
+
+How a text is read is tested on a stub, in tests/inference/test_reading.py.
+"""
 
 import copy
 import itertools
-import json
 import subprocess
 import sys
 
@@ -34,7 +36,8 @@ def terms(triplets):
 
 def assert_offsets(text, triplets):
     for triplet, term in itertools.product(triplets, ("aspect", "opinion")):
-        assert text[triplet[f"{term}_start"] : triplet[f"{term}_end"]] == triplet[term] != ""
+        start, end = triplet[f"{term}_start"], triplet[f"{term}_end"]
+        assert triplet[term] == (None if start is end is None else text[start:end]) != ""
 
 
 def assert_same(extract, results, expected):
@@ -42,63 +45,6 @@ def assert_same(extract, results, expected):
     tolerance = 2e-4 if extract.extractor.backend.name == "torch" else 0
     near = [[{**t, "score": pytest.approx(t["score"], abs=tolerance, rel=0)} for t in found] for found in expected]
     assert results == near
-
-
-NICE_AND_AWFUL = [("room", "Nice", "positive"), ("bed", "Awful", "negative")]
-LOUD = ("fan", "loud", "negative")
-CASES = {
-    "contrast": (
-        "Great food but the service is horrible.",
-        [("food", "Great", "positive"), ("service", "horrible", "negative")],
-    ),
-    "long review": ("We sat down and read the menu. " * 100 + "The soup was cold.", [("soup", "cold", "negative")]),
-    **{f"gap {gap!r}": (f"Nice room.{gap}Awful bed.", NICE_AND_AWFUL) for gap in (" ", "  ", "\t", "\r\n", "\xa0")},
-    "wrapped line": ("The room was\nspotless.", [("room", "spotless", "positive")]),
-    "typed spacing": ("The pasta, sadly, wasn't fresh.", [("pasta", "wasn't fresh", "negative")]),
-    "benchmark spacing": ("The pasta , sadly , was n't fresh .", [("pasta", "was n't fresh", "negative")]),
-    "punctuation": (
-        "Great screen, poor keyboard.",
-        [("screen", "Great", "positive"), ("keyboard", "poor", "negative")],
-    ),
-    "symbols": ("  *** WOW *** 😀 The café’s cakes are lovely", [("cakes", "lovely", "positive")]),
-    "model tokens": ("[SEP] </s> #### The fan is loud.", [LOUD]),
-    "repeats": ("The fan is loud. Even when idle the fan is loud.", [LOUD, LOUD]),
-    "contraction": ("The food isn't good", [("food", "isn't good", "negative")]),
-    "owner": ("The hotel's pool was dirty.", [("pool", "dirty", "negative")]),
-    "no opinion": ("I ordered the risotto on Tuesday.", []),
-}
-
-
-@pytest.mark.parametrize(("text", "expected"), CASES.values(), ids=CASES)
-def test_case(extract, text, expected):
-    triplets = extract(text)
-    assert terms(triplets) == expected
-    assert_offsets(text, triplets)
-    assert len({triplet["aspect_start"] for triplet in triplets}) == len(triplets)
-    assert json.loads(json.dumps(triplets)) == triplets
-
-
-def test_each_opinion_goes_with_its_own_aspect(extract):
-    assert terms(extract("The screen is bright, the keys are mushy and the fan is loud.")) == [
-        ("screen", "bright", "positive"),
-        ("keys", "mushy", "negative"),
-        LOUD,
-    ]
-
-
-def test_markup_is_no_term_and_offsets_index_the_original(extract):
-    text = "Good fit.<br /><br />Cheap &amp; flimsy zip."
-    triplets = extract(text)
-    assert {("fit", "Good"), ("zip", "flimsy")} <= {found[:2] for found in terms(triplets)}
-    assert not any(noise in term for found in terms(triplets) for term in found for noise in ("br", "amp"))
-    assert_offsets(text, triplets)
-
-
-@pytest.mark.parametrize("position", [*range(0, 140, 20), 700])
-def test_overlapping_windows_give_a_triplet_once_wherever_it_is(extract, position):
-    filler = "then we sat down and read the menu and we " * 70
-    text = " ".join([*filler.split()[:position], "the waiter was rude", *filler.split()[position:]])
-    assert terms(extract(text)).count(("waiter", "rude", "negative")) == 1
 
 
 def test_empty_input(extract):
