@@ -8,14 +8,14 @@ from aspectra.schema import Sentiment, Span, Triplet
 
 _MAX_WORDS = 6
 _SENTENCE = re.compile(r"(?:[^.!?;\r\n•]|\.(?=\w))+")
-_ITEM = re.compile(r"(?P<article>(?:(?:and|the|their|its|our|an?|no) +)*)\w(?:[^,]*[\w%])?", re.IGNORECASE)
+_ITEM = re.compile(r"(?P<article>(?:(?:and|or|the|their|its|our|an?|no) +)*)\w(?:[^,]*[\w%])?", re.IGNORECASE)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 # With one of these, a sentence says more than a name, or names nothing: it is for the model to judge.
 _NOT_IN_A_NAME = re.compile(
     r"i|we|you|he|she|it|they|me|us|them|this|that|there|(i|we|you|it|they|that|there)['’]\w+|\w+n['’]t"
     r"|am|is|are|was|were|be|been|has|have|had|do|does|did|can|cannot|could|will|would|should|not|never|but|if"
     r"|nothing|none|any|anything|complaints?|issues?|problems?|negatives?|positives?|pros?|cons?|comments?"
-    r"|see|above|below|same|thanks?|yes|ok|okay|fine|etc|overall|otherwise|however|honestly|really|https?|www|br",
+    r"|see|show|read|above|below|same|thanks?|yes|ok|okay|fine|etc|overall|otherwise|however|honestly|really|https?|www|br",
     re.IGNORECASE,
 )
 
