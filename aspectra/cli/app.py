@@ -3,6 +3,7 @@
 import io
 import logging
 import signal
+import sqlite3
 import sys
 from contextlib import ExitStack
 from types import FrameType
@@ -27,6 +28,7 @@ from aspectra.cli.train import train
 from aspectra.errors import AspectraError
 from aspectra.tables.writers.escapes import escaped
 
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 
 app = typer.Typer(
@@ -77,6 +79,10 @@ def main(arguments: list[str] | None = None) -> None:
             commands(arguments)
         except (AspectraError, OSError) as error:
             sys.exit(escaped(f"aspectra: {with_flags(str(error), command)}"))
+        except sqlite3.OperationalError as error:  # Counts and repeats are kept in temporary databases.
+            if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
+                raise
+            sys.exit(f"aspectra: the temporary folder cannot be written ({error}). Make room there, or set TMPDIR.")
 
 
 def _exit(number: int, _: FrameType | None) -> None:

@@ -13,7 +13,7 @@ _LONGEST_TITLE = 15  # In words, on average.
 _PROSE_WORDS = 3  # The fewest words in an average cell of prose.
 # A run of letters between spaces, or two characters of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
-_CODE = re.compile(r"\S*(://|@|\d|_)\S*|[\[{]\s*[\"'{\[].*[\]}]|\[\]|\{\}", re.DOTALL)  # A link, an id, or JSON.
+_CODE = re.compile(r"(?=\S*(://|@|\d|_))\S+|[\[{]\s*[\"'{\[].*[\]}]|\[\]|\{\}", re.DOTALL)  # A link, an id, or JSON.
 # Words that reviews are full of, and that names, addresses and lists of options seldom have.
 _VOICE = re.compile(
     r"\b(i|we|my|me|it|they|this|is|was|were|are|not|no|never|too|very|but|so|would|\w+n['’]t|good|great|bad|nice|poor"

@@ -143,7 +143,7 @@ def is_date(cell: object) -> bool:
 def _plausible_orders(days: dict[DateOrder, list[date]]) -> list[DateOrder]:
     """Tell 31/07/24 from 24/07/31 by the column's span: days that are read as years scatter over three decades."""
     spans = {order: (max(dates) - min(dates)).days / 365 for order, dates in days.items()}
-    year_last = [order for order in days if order != "ymd"]
+    year_last: list[DateOrder] = [order for order in days if order != "ymd"]
     if "ymd" not in days or not year_last:
         return list(days)
     span = min(spans[order] for order in year_last)

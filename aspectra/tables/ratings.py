@@ -115,7 +115,7 @@ class RatingColumn:
         numbers = Counter({number: count for number, count in counts.items() if number not in _CODES}) or counts
         if stated := self._values("out_of"):
             self.high = stated.most_common(1)[0][0]
-        else:
+        elif counts.keys() != {1}:  # Those are reviews that were picked for their one star.
             self.high = _scale_of(numbers)
         if self.high == 1:
             self.low = -1 if any(number < 0 for number in counts) else 0
@@ -134,8 +134,6 @@ def _scale_of(numbers: Counter[float]) -> int:
     values = sorted(number for number in numbers if number <= _SCALES[-1])
     if len(values) > 2 and numbers[values[-1]] == 1 and values[-2] <= 10 < values[-1]:
         values.pop()
-    if values == [1]:  # Reviews that were picked for their one star.
-        return 5
     beyond = {high: sum(numbers[value] for value in values if value > high) for high in _SCALES}
     return next(high for high in _SCALES if 200 * beyond[high] <= numbers.total())
 

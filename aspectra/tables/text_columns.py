@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NoReturn
 
 from aspectra.errors import AspectraError, parameter
 from aspectra.tables.cells import clip
 from aspectra.tables.contents import Contents
 from aspectra.tables.ratings import is_rating
+from aspectra.tables.readers.limits import MAX_TEXT_COLUMNS
 from aspectra.tables.readers.table import Record, Table
 from aspectra.tables.roles import TRANSLATED, Role, asks_for_a_choice, polarity_of, role_of, words_of
 
@@ -21,6 +23,7 @@ _CATALOGUE = re.compile(r"\b(asin|sku|price|brand|isbn)\b")
 
 @dataclass(eq=False)
 class _Column:
+    position: int
     name: str
     wording: str  # Its name, or the question that a survey's header gives it.
     role: Role
@@ -39,14 +42,12 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
     """Judge each column by its name and its cells. Raises `AspectraError` where the choice is not clear."""
     if len(table.columns) == 1:
         return TextChoice(table.columns, [])
-    columns = [_judged(table, name, sample) for name in table.columns]
+    columns = [_judged(table, position, sample) for position in range(len(table.columns))]
     if not sample:
         return TextChoice([column.name for column in columns if column.role is Role.BODY] or table.columns[:1], [])
     candidates = [column for column in columns if column.role is not Role.OTHER and not column.contents.are_replies]
     named = _without_labels([column for column in candidates if _is_body(column) or _is_open_question(column)])
-    unnamed = [
-        column for column in candidates if column.role in _UNNAMED and column.contents.is_prose and column not in named
-    ]
+    unnamed = [column for column in _except(candidates, named) if column.role in _UNNAMED and column.contents.is_prose]
     unnamed.sort(key=lambda column: -column.contents.words)
     if named:
         most = max(column.contents.words for column in named)
@@ -61,7 +62,7 @@ def find_text_columns(table: Table, sample: Sequence[Record]) -> TextChoice:
     if not (chosen := _without_copies([*bodies, *titles], sample)):
         _refuse("no column reads like reviews", columns)
     doubtful = [*unnamed, *(column for column in headings if column.contents.has_words)]
-    passed_over = [column for column in doubtful if column not in bodies + titles and not column.contents.are_choices]
+    passed_over = [column for column in _except(doubtful, bodies + titles) if not column.contents.are_choices]
     return TextChoice([column.name for column in columns if column in chosen], [column.name for column in passed_over])
 
 
@@ -81,12 +82,18 @@ def translations_among(names: Sequence[str]) -> dict[str, str]:
     return pairs
 
 
-def _judged(table: Table, name: str, sample: Sequence[Record]) -> _Column:
+def _except(columns: list[_Column], unwanted: list[_Column]) -> list[_Column]:
+    positions = {column.position for column in unwanted}
+    return [column for column in columns if column.position not in positions]
+
+
+def _judged(table: Table, position: int, sample: Sequence[Record]) -> _Column:
+    name = table.columns[position]
     wording = table.questions.get(name, name)
     role = Role.OTHER if name in table.outer or name in table.closed else role_of(wording)
     if role is Role.UNKNOWN and name in table.questions:
         role = Role.QUESTION
-    return _Column(name, wording, role, Contents(record.get(name) for record in sample))
+    return _Column(position, name, wording, role, Contents(record.get(name) for record in sample))
 
 
 def _is_body(column: _Column) -> bool:
@@ -119,9 +126,9 @@ def _without_labels(columns: list[_Column]) -> list[_Column]:
 def _clear_leader(ranked: list[_Column], columns: list[_Column]) -> list[_Column]:
     leaders = [column for column in ranked if column.contents.words * _CLEAR_LEAD >= ranked[0].contents.words]
     if len(ranked) > 1 and ranked[0].role is Role.FALLBACK:  # A description can be far longer than the review.
-        leaders += [column for column in ranked if column not in leaders and column.contents.has_voice]
+        leaders += [column for column in _except(ranked, leaders) if column.contents.has_voice]
     if len(leaders) > 1:
-        _refuse("several columns could hold the reviews", [column for column in columns if column in leaders])
+        _refuse("several columns could hold the reviews", sorted(leaders, key=attrgetter("position")))
     is_description = leaders and "desc" in words_of(leaders[0].name)
     if is_description and any(_CATALOGUE.search(words_of(column.name)) for column in columns):
         _refuse(f"{leaders[0].name!r} could describe the product, and no other column reads like reviews", columns)
@@ -150,12 +157,14 @@ def _without_copies(columns: list[_Column], sample: Sequence[Record]) -> list[_C
     for column in sorted(columns, key=lambda column: -column.contents.words):
         if polarity_of(column.wording) or not any(_is_copy(column.name, other.name, sample) for other in kept):
             kept.append(column)
+        if len(kept) > MAX_TEXT_COLUMNS:
+            _refuse(f"more columns read like reviews than the limit of {MAX_TEXT_COLUMNS}", columns)
     return kept
 
 
 def _is_copy(name: str, other: str, sample: Sequence[Record]) -> bool:
-    pairs = [(record[name], record.get(other) or "") for record in sample if record.get(name)]
-    return bool(pairs) and all(words_of(str(cell)) in words_of(str(fuller)) for cell, fuller in pairs)
+    pairs = ((record[name], record.get(other) or "") for record in sample if record.get(name))
+    return all(words_of(str(cell)) in words_of(str(fuller)) for cell, fuller in pairs)
 
 
 def _refuse(cause: str, columns: list[_Column]) -> NoReturn:

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ import pyarrow.parquet as pq
 import pytest
 from xlsxwriter import Workbook
 
+from aspectra.cli.app import main
 from aspectra.errors import AspectraError
 from aspectra.tables import open_reviews
 from aspectra.tables.cells import as_text
@@ -129,6 +131,12 @@ def test_too_many_columns_are_refused(write, texts):
             texts(path)
 
 
+def test_too_many_text_columns_are_refused(write, texts):
+    content = ",".join(["comment"] * 300) + "\n" + ",".join(f"Cup {n} was cold" for n in range(300))
+    with pytest.raises(AspectraError, match="than the limit of 200"):
+        texts(write("a.csv", content))
+
+
 def test_as_many_equal_names_as_there_can_be_columns():
     assert distinct_names(["a"] * 16_384)[-2:] == ["a_16383", "a_16384"]
 
@@ -175,3 +183,14 @@ def test_a_full_temporary_folder_is_named(monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: open("/dev/full", "w+b"))  # noqa: PTH123, SIM115
     with pytest.raises(AspectraError, match=r"temporary folder .*No space left.*TMPDIR"):
         open_reviews(["-"])
+
+
+def test_a_full_temporary_database_ends_in_one_line(write, monkeypatch):
+    def connect(*arguments, real=sqlite3.connect, **options):
+        database = real(*arguments, **options)
+        database.execute("PRAGMA max_page_count = 1")
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    with pytest.raises(SystemExit, match=r"temporary folder .*disk is full.*TMPDIR"):
+        main(["summary", write("a.jsonl", json.dumps({"text": REVIEW, "triplets": []}))])

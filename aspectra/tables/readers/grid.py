@@ -95,7 +95,8 @@ def find_header(rows: Sequence[Row], asked: str | None) -> int:
 
 
 def _sample(rows: Iterator[Row], skipped: int) -> list[Row]:
-    sample, cells = [], 0
+    sample: list[Row] = []
+    cells = 0
     for row in islice(rows, skipped + SAMPLE_ROWS):
         check_columns(len(row))
         sample.append([cell[:_SAMPLE_CHARACTERS] if isinstance(cell, str) else cell for cell in row])

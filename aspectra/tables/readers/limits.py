@@ -6,6 +6,7 @@ from typing import IO
 from aspectra.errors import AspectraError
 
 MAX_COLUMNS = 16_384  # As in Excel.
+MAX_TEXT_COLUMNS = 200  # Of those that are found without being named.
 MAX_CELL_CHARACTERS = 10_000_000  # Also of a line of text, and of a whole row of CSV.
 MAX_SHEET_CELLS = 50_000_000  # Rows times columns, filled or not.
 MAX_UNPACKED_BYTES = 2 << 30  # Of a workbook.
