@@ -43,4 +43,4 @@ def report(
         page = render_report(result, sources, title, texts=texts)
         path.write_bytes(page.encode())
     say(" ".join(notes(result)))
-    say(f"Wrote {output}. {page.contents}{' --no-texts leaves the texts out.' if texts else ''}")
+    say(f"Wrote {output}. {page.contents}{' --no-texts leaves the texts out.' if texts and result.reviews else ''}")

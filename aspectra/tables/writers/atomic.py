@@ -54,6 +54,7 @@ def _only_writer(output: str | Path, lock: Path) -> Iterator[None]:
 
     try:
         lock.parent.mkdir(parents=True, exist_ok=True)
+        lock.touch()  # FileLock would take some folders that refuse a file for locked ones.
         held = FileLock(lock).acquire(timeout=0)
     except Timeout:
         raise AspectraError(f"Another run is writing {output}. Wait for it, or name another output.") from None
