@@ -2,6 +2,7 @@
 
 import logging
 from types import ModuleType
+from typing import Any
 
 from wrapt import register_post_import_hook
 
@@ -19,7 +20,8 @@ def _register_models(_: ModuleType) -> None:
     from aspectra.modeling.architectures import ARCHITECTURES
     from aspectra.modeling.gemn.word_vectors import WordVectors
 
-    for model in *ARCHITECTURES.values(), WordVectors:
+    models: list[Any] = [*ARCHITECTURES.values(), WordVectors]
+    for model in models:
         AutoConfig.register(model.config_class.model_type, model.config_class)
         AutoModel.register(model.config_class, model)
 

@@ -10,7 +10,7 @@ from aspectra.errors import require_extra
 
 
 def export(folder: Annotated[Path, typer.Argument(help="A checkpoint folder.")]) -> None:
-    """Add the int8 ONNX graph to a checkpoint, which makes it faster on a CPU."""
+    """Add the int8 ONNX model to a checkpoint, which makes it faster on a CPU."""
     require_extra("export", "onnx", "onnxscript")
     from aspectra.export.onnx_model import export_onnx
 

@@ -29,7 +29,7 @@ TreeFile = Annotated[
 Device = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1, ... Default: a GPU if there is one.")]
 Backend = Annotated[
     Literal["auto", "onnx", "torch"],
-    typer.Option(help="auto is ONNX Runtime on a CPU where the checkpoint has a graph, else PyTorch."),
+    typer.Option(help="auto is ONNX Runtime on a CPU where the checkpoint has model.onnx, else PyTorch."),
 ]
 Inputs = Annotated[
     list[str] | None,

@@ -1,4 +1,4 @@
-"""Matrices as int8 with a scale for each row: the bundled weights and the ONNX graph hold the same numbers."""
+"""Matrices as int8 with a scale for each row: the bundled weights and the ONNX model hold the same numbers."""
 
 from collections.abc import Iterator
 

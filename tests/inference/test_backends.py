@@ -162,6 +162,13 @@ def test_the_options_of_other_pipelines_are_taken_and_cut_nothing(toy_checkpoint
         extract(long, treshold=0.5)
 
 
+def test_the_pipeline_passes_on_the_convention_and_the_language_switch(toy_checkpoint):
+    extract = pipeline(TASK, model=toy_checkpoint, device="cpu", threshold=0, model_kwargs={"languages": ["de"]})
+    english = "We think the food was great, and we would like to come back with our friends."
+    assert extract(english) == []
+    assert extract(english, any_language=True, explicit=True) == extract(english, any_language=True) != []
+
+
 @pytest.mark.parametrize(("quota", "threads", "expected"), [(3, None, 3), (3, 5, 5)])
 def test_both_back_ends_keep_to_the_cpu_quota_unless_told_otherwise(
     toy_checkpoint, monkeypatch, quota, threads, expected

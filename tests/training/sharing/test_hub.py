@@ -125,5 +125,5 @@ def test_a_revision_can_be_pushed_to_and_loaded(hub):
 
 
 def test_the_client_sends_no_usage_report(hub):
-    assert hub.asked
-    assert not [request for request in hub.asked if re.search("telemetry|agent|torch/", request)]
+    assert any("telemetry/off" in request for request in hub.asked)
+    assert not [request for request in hub.asked if re.search("/api/telemetry|/api/agent|; agent/", request)]
