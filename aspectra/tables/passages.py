@@ -27,7 +27,11 @@ _NOTHING_TO_NAME = re.compile(
     r"|(i )?(can t|cannot|cant) think of any(thing)?|(i )?(don t|dont) know|not sure|no idea"
 )
 _TRANSLATED = re.compile(r"\(Translated by Google\)\s*")
-_ORIGINAL = re.compile(r"\s*\(Original\)")
+_ORIGINAL = "(Original)"
+_APPENDED_REPLY = re.compile(
+    r"\n ?((response|reply) from the owner|(owner|developer|management|property)('s)? (response|reply) ?:)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +46,9 @@ class Cell:
 
     @classmethod
     def of(cls, column: str | None, text: str, polarity: Polarity | None = None) -> Self:
-        return cls(column, text, *((0, 0) if is_placeholder(text, polarity) else _english_half(text)), polarity)
+        reply = _APPENDED_REPLY.search(text) if "\n" in text else None
+        start, end = _english_half(text[: reply.start()].rstrip() if reply else text)
+        return cls(column, text, start, start if is_placeholder(text[start:end], polarity) else end, polarity)
 
     @property
     def passage(self) -> str:
@@ -83,6 +89,5 @@ def _english_half(text: str) -> Span:
     """Google gives a review twice: the translation before "(Original)", or after the original with no such mark."""
     if not (mark := _TRANSLATED.search(text)):
         return 0, len(text)
-    original = _ORIGINAL.search(text, mark.end())
-    start, end = mark.end(), original.start() if original else len(text)
-    return (start, end) if start < end else (0, mark.start())
+    translation = text[mark.end() :].partition(_ORIGINAL)[0].rstrip()
+    return (mark.end(), mark.end() + len(translation)) if translation else (0, mark.start())

@@ -39,7 +39,7 @@ class Review:
 
     @property
     def place(self) -> str:
-        return f"row {self.row}" + (f" of {self.file}" if self.file else "")
+        return place_of(self.row, self.file)
 
     @property
     def passages(self) -> list[Cell]:
@@ -54,6 +54,10 @@ class Review:
         """Where that cell starts in `text`."""
         before = self.cells[: self.cells.index(self.cell(column))]
         return sum(len(cell.text) + len(_BETWEEN_CELLS) for cell in before if cell.text)
+
+
+def place_of(row: int, file: str | None) -> str:
+    return f"row {row}" + (f" of {file}" if file else "")
 
 
 def cells_of_saved(record: Mapping[str, Any]) -> tuple[Cell, ...]:

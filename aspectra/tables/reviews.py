@@ -22,7 +22,7 @@ from aspectra.tables.readers.formats import open_table
 from aspectra.tables.readers.result_rows import by_review
 from aspectra.tables.readers.sources import Source, expand
 from aspectra.tables.readers.table import ReadOptions, Record, Table
-from aspectra.tables.review import Review, cells_of_saved
+from aspectra.tables.review import Review, cells_of_saved, place_of
 from aspectra.tables.roles import polarity_of
 from aspectra.tables.sampling import sample_of
 from aspectra.tables.text_columns import TextChoice, find_text_columns, translations_among
@@ -101,6 +101,13 @@ class ReviewFile:
                 yield self._review(row, record)
             self.source.check_unchanged()
 
+    def values(self, name: str) -> Iterator[tuple[object, str]]:
+        """The cells of one column, each with its place."""
+        column = self._found([name])[name]
+        with reading(self.source):
+            for row, record in enumerate(self.table.records()):
+                yield record.get(column), place_of(row, self._label)
+
     def _cell(self, row: int, record: Record, column: str) -> Cell:
         text = record.get(column)
         if isinstance(text, list) and self._polarities[column] and all(isinstance(item, str) for item in text):
@@ -176,14 +183,15 @@ class Reviews:
     def dates(self, name: str, order: DateOrder | None = None) -> DateColumn:
         """Read a column once, to decide how its dates are written."""
         column = DateColumn(name, order)
-        for review in self.keeping(name):
-            column.add(review.kept[name], review.place)
+        for file in self.files:
+            for cell, place in file.values(name):
+                column.add(cell, place)
         column.decide()
         return column
 
     def ratings(self, name: str) -> RatingColumn:
         """Read a column once, to decide its scale."""
-        return RatingColumn.of(name, (review.kept[name] for review in self.keeping(name)))
+        return RatingColumn.of(name, (cell for file in self.files for cell, _ in file.values(name)))
 
     @cached_property
     def survey(self) -> Survey:

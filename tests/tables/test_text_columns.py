@@ -139,9 +139,10 @@ def test_placeholders_have_nothing_to_read(opened):
         "(Translated by Google) Good coffee  (Original) Buen café",
         "Buen café\n\n(Translated by Google)\nGood coffee",
         "(Translated by Google) Good coffee",
+        "Good coffee\r\n\r\nResponse from the owner 2 days ago: We love our wonderful guests!",
     ],
 )
-def test_only_the_translation_is_read_and_the_cell_stays_whole(opened, cell):
+def test_an_original_or_a_reply_inside_the_cell_is_not_read(opened, cell):
     (review,) = opened({"review": [cell]})
     assert (review.text, review.cells[0].passage) == (cell, "Good coffee")
 
