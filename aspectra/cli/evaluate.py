@@ -25,8 +25,11 @@ def evaluate(
     errors: Annotated[Path | None, typer.Option(help="Write each mistake to this JSONL file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with scores from 0 to 1.")] = False,
     task: Annotated[
-        Literal["triplets", "sentiments"] | None,
-        typer.Option(help="Score triplets, or the sentiments of the gold aspects. Default: by the model and labels."),
+        Literal["triplets", "sentiments", "topics"] | None,
+        typer.Option(help="Score triplets, the gold aspects' sentiments, or topics. Default: by the model and labels."),
+    ] = None,
+    topics: Annotated[
+        Path | None, typer.Option(help="Score this topics file on each review's topics. Default: the gold names.")
     ] = None,
     explicit: Annotated[
         bool | None,
@@ -43,11 +46,11 @@ def evaluate(
 ) -> None:
     """Score a model, or a file of predictions, on a corpus or a label file."""
     from aspectra.data_scripts.label_files import json_lines_output, read_labels, write_json_lines
-    from aspectra.evaluation.printing import sentiment_lines, triplet_lines
+    from aspectra.evaluation.printing import sentiment_lines, topic_lines, triplet_lines
     from aspectra.jobs.evaluating import Gold, evaluate_model, evaluate_predictions
 
-    if predictions and (model != "default" or threshold is not None):
-        raise AspectraError("--predictions are scored as they are: leave out --model and --threshold.")
+    if predictions and (model != "default" or threshold is not None or topics):
+        raise AspectraError("--predictions are scored as they are: leave out --model, --threshold and --topics.")
     if dataset and not file:
         gold = Gold.of_corpus(dataset, split or "test")
     elif file and not (dataset or split):
@@ -56,18 +59,20 @@ def evaluate(
         raise AspectraError("Name the gold labels with either --dataset NAME [--split SPLIT] or --file LABELS.jsonl.")
     if train_file:
         gold.training = read_labels(train_file)
-    inputs = file, predictions, train_file, tree_file
+    inputs = file, predictions, train_file, tree_file, topics
     with json_lines_output(errors, inputs) if errors else nullcontext() as errors_file:
         if predictions:
             evaluation = evaluate_predictions(gold, predictions, task, explicit)
         else:
             how: dict[str, Any] = {"threshold": threshold, "batch_size": batch_size, "tree_file": tree_file}
-            evaluation = evaluate_model(gold, model, task, explicit, device=device, backend=backend, **how)
+            evaluation = evaluate_model(
+                gold, model, task, explicit, topics=topics, device=device, backend=backend, **how
+            )
         if errors_file:
             write_json_lines(errors_file, evaluation.mistakes)
     if "triplets" in evaluation.tasks and not gold.has_opinions:
         hint = " For the sentiments of the gold aspects alone, add --task sentiments." * (model == "default")
         typer.echo(f"No gold label has an opinion, so every triplet score is 0.{hint}", err=True)
-    lines = {"triplets": triplet_lines, "sentiments": sentiment_lines}
+    lines = {"triplets": triplet_lines, "sentiments": sentiment_lines, "topics": topic_lines}
     tables = ("\n".join(lines[name](evaluation.scores)) for name in evaluation.tasks)
     print(json.dumps(evaluation.scores) if as_json else "\n\n".join(tables))

@@ -6,6 +6,7 @@ from typing import Any
 from aspectra.evaluation.bootstrap import FEW_TEXTS
 from aspectra.evaluation.points import KINDS
 from aspectra.evaluation.scores import VIEWS
+from aspectra.evaluation.topics import TOPIC_VIEWS
 from aspectra.schema import SENTIMENTS
 
 _MEASURES = ("precision", "recall", "f1")
@@ -58,6 +59,22 @@ def sentiment_lines(result: Mapping[str, Any]) -> Iterator[str]:
     yield f"\n{'Gold, predicted as':<24}{''.join(f'{sentiment:>11}' for sentiment in SENTIMENTS)}"
     for sentiment, counts in result["confusion"].items():
         yield f"{sentiment:<24}{''.join(f'{count:>11,}' for count in counts.values())}"
+
+
+def topic_lines(result: Mapping[str, Any]) -> Iterator[str]:
+    yield f"Texts: {result['texts']:,}. Topics: {len(result['by_topic']):,}."
+    if "topic_sentiment_f1" in result:
+        yield _with_interval("F1 on each review's (topic, sentiment) pairs", result, "topic_sentiment_f1")
+    yield _with_interval("F1 on each review's topics", result, "topic_f1")
+    yield from _few_texts(result)
+    yield _heading("")
+    for view, name in zip(TOPIC_VIEWS, ("topic", "topic and sentiment", "the same, with neutral"), strict=True):
+        if f"{view}_f1" in result:
+            yield _row(name, _measures(result, view))
+    yield _heading("By topic", "gold")
+    for name, scores in result["by_topic"].items():
+        shown = name if len(name) < 24 else f"…{name[-22:]}"
+        yield _row(shown, [scores[measure] for measure in _MEASURES], scores["gold"])
 
 
 def _with_interval(name: str, result: Mapping[str, Any], key: str) -> str:

@@ -20,9 +20,13 @@ from aspectra.text.language import other_language
 from aspectra.text.limits import checked_text
 from aspectra.text.parsing import Heads, parser_for
 from aspectra.text.windows import WindowEncoder, Words, count_tokens
+from aspectra.topics import Topics, TopicSet, read_topics
+from aspectra.topics.named import TopicSorter
 
 # How many recent windows a call remembers, so that a repeated one is computed once. Vectors take more memory.
 _REMEMBERED_WINDOWS, _REMEMBERED_WITH_VECTORS = 20_000, 4_000
+
+_REMEMBERED_TOPIC_SETS = 8
 
 _Seen = tuple[Words, Heads]  # All that a model sees of a window.
 _Found = list[tuple[Candidate, dict[str, Any]]]  # A window's candidates, each with the rest of its triplet's keys.
@@ -43,6 +47,7 @@ class TripletExtractor(Runner):
     ) -> None:
         super().__init__(backend, tokenizer, config, checkpoint)
         self.encoder = WindowEncoder(tokenizer, config["max_tokens"], parser_for(config))
+        self._sorters: dict[TopicSet, TopicSorter] = {}
 
     @property
     def conventions(self) -> tuple[Convention, ...]:
@@ -71,6 +76,7 @@ class TripletExtractor(Runner):
         evidence: bool = False,
         *,
         explicit: bool = False,
+        topics: Topics | None = None,
         any_language: bool = False,
         vectors: bool = False,
     ) -> Iterator[list[Triplet]]:
@@ -81,6 +87,8 @@ class TripletExtractor(Runner):
             batch_size: The most windows in a batch. By default, as many as suit their length and the device.
             evidence: Add the training triplets that the model retrieved for each triplet.
             explicit: Give the papers' task: only opinion words with a named aspect.
+            topics: Your own topics: hints by name, a list of names, or a topics file. A point that fits none has the
+                topic None.
             any_language: Also read texts that are clearly in none of the model's languages.
             vectors: Add each point's `PointVectors`.
         """
@@ -92,15 +100,24 @@ class TripletExtractor(Runner):
         check_batch_size(batch_size)
         if vectors:
             self._require_topics()
+        sorter = None if topics is None else self.topic_sorter(topics)
         scale, shift = (self.setting_name(name, explicit) for name in ("score_scale", "score_shift"))
         rescaling = self.config.get(scale, 1), self.config.get(shift, 0)
         read = partial(
             read_points if self._is_complete(explicit) else read_pairs, threshold=threshold, rescaling=rescaling
         )
         wanted = {"evidence"} if evidence else set()
-        wanted |= {"vectors"} if vectors else set()
+        wanted |= {"vectors"} if vectors or sorter else set()
         languages = () if any_language else self.config.get("languages") or ()
-        return map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
+        found = map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
+        return map(partial(sorter.with_topics, keep_vectors=vectors), found) if sorter else found
+
+    def topic_sorter(self, topics: Topics) -> TopicSorter:
+        """The topics with their hints embedded, which is done once for many calls."""
+        if not (sorter := self._sorters.get(topics := read_topics(topics))):
+            sorter = TopicSorter(topics, self.embed)
+            self._sorters = dict([*self._sorters.items(), (topics, sorter)][-_REMEMBERED_TOPIC_SETS:])
+        return sorter
 
     def score_pairs(self, texts: Iterable[str], floor: float, explicit: bool = False) -> Iterator[list[Triplet]]:
         """Each text's pairs that score at least `floor`, overlapping ones too, with the model's raw `probabilities`."""

@@ -9,16 +9,19 @@ from typing import Any, Literal, Self
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.corpora.catalog import find_corpus
 from aspectra.data_scripts.label_files import Labels, read_labels, read_predictions
+from aspectra.data_scripts.tagged_reviews import TaggedReview, topic_names
 from aspectra.errors import AspectraError, parameter
 from aspectra.evaluation.analysis import analyze
 from aspectra.evaluation.mistakes import Mistake, find_mistakes
 from aspectra.evaluation.sentiments import analyze_sentiments, gold_items, sentiment_mistakes
+from aspectra.evaluation.topics import analyze_topics, topic_mistakes
 from aspectra.inference import AspectClassifier, TripletExtractor
 from aspectra.inference.checkpoint import WrongTaskError
 from aspectra.schema import Convention, Example
 from aspectra.text.brackets import Treebank
+from aspectra.topics import Topics, read_topics
 
-Task = Literal["triplets", "sentiments"]
+Task = Literal["triplets", "sentiments", "topics"]
 
 
 @dataclass
@@ -55,6 +58,17 @@ class Gold:
         return [example["text"] for example in self.examples]
 
     @property
+    def tagged(self) -> list[TaggedReview]:
+        return list(map(TaggedReview.of_example, self.examples))
+
+    @property
+    def has_only_topics(self) -> bool:
+        labels = [label for example in self.examples for label in example["triplets"]]
+        return bool(labels) and all(
+            label.get("topic") and not (label["aspect"] or label["opinion"]) for label in labels
+        )
+
+    @property
     def has_opinions(self) -> bool:
         return any(label["opinion"] for example in self.examples for label in example["triplets"])
 
@@ -77,12 +91,38 @@ class Evaluation:
         self.scores |= analyze_sentiments(gold.examples, predicted)
         self.mistakes += sentiment_mistakes(gold.examples, predicted)
 
+    def add_topics(self, gold: Sequence[TaggedReview], predicted: Sequence[Any]) -> None:
+        texts, tags = [review.text for review in gold], [review.tags for review in gold]
+        self.tasks.append("topics")
+        self.scores |= analyze_topics(tags, predicted)
+        self.mistakes += topic_mistakes(texts, tags, predicted)
+
+
+def evaluate_topics(
+    gold: Sequence[TaggedReview], extractor: TripletExtractor, topics: Topics | None = None, **options: Any
+) -> Evaluation:
+    """Sort the points of tagged reviews into `topics`, by default the tags' bare names, and score them.
+
+    `options` are those of `TripletExtractor.extract`.
+    """
+    if not (names := topic_names(gold)):
+        raise AspectraError("No gold label has a topic.")
+    topics = read_topics(names if topics is None else topics)
+    if not set(names) & set(topics):
+        raise AspectraError(f"The gold topics, such as {names[0]!r}, are none of those in {parameter('topics')}.")
+    evaluation, texts = Evaluation(), [review.text for review in gold]
+    evaluation.add_topics(gold, list(extractor.extract(texts, topics=topics, any_language=True, **options)))
+    return evaluation
+
 
 def evaluate_predictions(
     gold: Gold, predictions: str | Path, task: Task | None = None, explicit: bool | None = None
 ) -> Evaluation:
     """Score a label file that holds the gold texts, in order."""
     evaluation, predicted = Evaluation(), read_predictions(predictions, gold.texts)
+    if task == "topics" or (not task and gold.has_only_topics):
+        evaluation.add_topics(gold.tagged, predicted)
+        return evaluation
     if task != "sentiments":
         evaluation.add_triplets(gold, predicted, _convention(gold, explicit) or "explicit")
     if task == "sentiments" or not (task or gold.has_opinions):
@@ -96,6 +136,7 @@ def evaluate_model(
     task: Task | None = None,
     explicit: bool | None = None,
     *,
+    topics: Topics | None = None,
     threshold: float | None = None,
     batch_size: int | None = None,
     tree_file: str | Path | None = None,
@@ -105,9 +146,15 @@ def evaluate_model(
     """Run a model on the gold texts, and score it.
 
     Args:
-        task: By default the model's own. Labels with no opinion score both bundled models.
+        task: By default the model's own. Labels with no opinion score both bundled models. Labels with only topics,
+            or any labels with `topics`, score the topics.
         explicit: Whether to score the papers' convention or the complete one. By default that of the labels.
     """
+    if task == "topics" or (not task and (topics is not None or gold.has_only_topics)):
+        options: dict[str, Any] = {"threshold": threshold, "batch_size": batch_size, "explicit": bool(explicit)}
+        return evaluate_topics(gold.tagged, TripletExtractor.load(model, device, backend), topics, **options)
+    if topics is not None:
+        raise AspectraError(f"{parameter('topics')} changes no score of {parameter('task', task)}. Leave one out.")
     evaluation = Evaluation()
     if task != "sentiments":
         with suppress(*() if task else (WrongTaskError,)):

@@ -31,7 +31,7 @@ GEMN_TABLE_1 = {"semeval/14lap": "987/866/460 341/128/169", "semeval/14res": "21
 
 def splits(name):
     corpus = CORPORA[name]
-    return {split: list(corpus.read(fetch(path))) for split, path in corpus.files.items()}
+    return {split: list(corpus.read_split(split, fetch(path))) for split, path in corpus.files.items()}
 
 
 def table_row(name, *columns):

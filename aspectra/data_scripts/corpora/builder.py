@@ -36,14 +36,14 @@ class CorpusBuilder(GeneratorBasedBuilder):
 
     def _split_generators(self, dl_manager: DownloadManager) -> list[SplitGenerator]:
         # Read here: `datasets` hides an error in `_generate_examples` behind one of its own.
-        return [SplitGenerator(split, {"examples": self._read(path)}) for split, path in self.files.items()]
+        return [SplitGenerator(split, {"examples": self._read(split, path)}) for split, path in self.files.items()]
 
     def _generate_examples(self, examples: list[Example]) -> Iterator[tuple[int, Example]]:
         yield from enumerate(examples)
 
-    def _read(self, path: Path) -> list[Example]:
+    def _read(self, split: str, path: Path) -> list[Example]:
         try:
-            examples = list(self.corpus.read(path))
+            examples = list(self.corpus.read_split(split, path))
         except (ValueError, LookupError, SyntaxError, TypeError) as error:
             raise AspectraError(f"{path} is not in its corpus's format: {type(error).__name__}: {error}") from error
         if not examples:

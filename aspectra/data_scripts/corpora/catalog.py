@@ -29,9 +29,12 @@ class Corpus:
     """`files` has a path for each split, relative to the data folder. `convention` says what counts as a triplet."""
 
     source: Source
-    read: Callable[[Path], Iterator[Example]]
+    read: Callable[..., Iterator[Example]]  # Takes a path and, where the splits share a file, the split.
     files: dict[str, str]
     convention: Convention = "explicit"
+
+    def read_split(self, split: str, path: Path) -> Iterator[Example]:
+        return self.read(path, split) if len(set(self.files.values())) < len(self.files) else self.read(path)
 
     @property
     def is_published(self) -> bool:
@@ -57,6 +60,7 @@ _DMASTE = Source("Triplets in whole Amazon reviews, with implicit aspects.", "Xu
 _MEMD = Source("Triplets with implicit aspects and opinions. Categories are left out.", "Cai et al. 2023")
 _MAMS = Source("Several aspects of mixed sentiment in a sentence, no opinions.", "Jiang et al. 2019", "Apache-2.0")
 _POLISH = Source("Triplets in Polish hotel reviews, first fold.", "NaIwo/Polish-ASTE-Datasets", "CC BY 4.0")
+_FABSA = Source("App and Trustpilot reviews with topics and their sentiments, no terms.", "Kontonatsios et al. 2023")
 _SHORTEST = f"The {formats.SHORTEST_DOCUMENTS:,} shortest distinct"
 _AMAZON = Source(f"{_SHORTEST} Amazon reviews, unlabelled.", "Xu et al. 2023", "MIT")
 _YELP = Source(f"{_SHORTEST} Yelp sentences, unlabelled.", "Li et al. 2019", "MIT")
@@ -112,6 +116,7 @@ CORPORA: dict[str, Corpus] = {
         for name in ("restaurant", "laptop", "hotel")
     },
     "mams/atsa": Corpus(_MAMS, formats.read_semeval, _files("mams/MAMS-ATSA/raw/{}.xml", "train", "val", "test")),
+    "fabsa": Corpus(_FABSA, formats.read_fabsa, dict.fromkeys(SPLITS, "fabsa/fabsa_dataset.csv"), "complete"),
     "polish-aste/hotels": Corpus(
         _POLISH,
         formats.read_aste_v2,

@@ -1,5 +1,6 @@
 """A reader for each corpus's file format. All give `Example`s, with character offsets."""
 
+import csv
 import heapq
 import json
 import re
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 
 from aspectra.data_scripts.annotations.checking import checked_label
 from aspectra.data_scripts.labels import known_sentiment, labelled
+from aspectra.data_scripts.tagged_reviews import parse_tags
 from aspectra.errors import AspectraError
 from aspectra.schema import Example, Span
 
@@ -111,6 +113,20 @@ def read_points(path: Path) -> Iterator[Example]:
     for record in map(json.loads, _lines(path)):
         labels = [checked_label(record["text"], {"request": False, "topic": None} | t) for t in record["triplets"]]
         yield Example(text=record["text"], triplets=labels)
+
+
+def read_fabsa(path: Path, split: str) -> Iterator[Example]:
+    """One file for all splits, which go by the last digit of `id`. A label has a topic and no terms."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.DictReader(file):
+            if {"0": "test", "1": "test", "2": "validation"}.get(row["id"][-1], "train") == split:
+                labels = [
+                    checked_label(
+                        row["text"], {"aspect": None, "sentiment": sentiment, "request": False, "topic": name}
+                    )
+                    for name, sentiment in parse_tags(row["labels"])
+                ]
+                yield Example(text=row["text"], triplets=labels)
 
 
 def read_reviews(path: Path) -> Iterator[Example]:
