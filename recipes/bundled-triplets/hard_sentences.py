@@ -1,0 +1,42 @@
+"""Rebuild the label file of hard sentences from `hard-sentences.tsv` and the reviews in `ASPECTRA_DATA_DIR`.
+
+    python recipes/bundled-triplets/hard_sentences.py OUT.jsonl
+
+These are real sentences, model-labelled under the complete convention: idioms, negation at a distance, lists with mixed
+sentiment, "used to be", praise of a rival, requests, and plain narration. None is among those of `benchmarks/kinds.py`.
+The table has a row for each point. A sentence without a point has one row, with no sentiment.
+"""
+
+import argparse
+from pathlib import Path
+
+from aspectra.data_scripts.corpora.cited_sentences import Row, read_cited_sentences
+from aspectra.data_scripts.label_files import write_json_lines
+from aspectra.data_scripts.labels import known_sentiment, labelled
+from aspectra.schema import Example, Label
+
+TABLE = Path(__file__).with_name("hard-sentences.tsv")
+
+
+def point(sentence: str, row: Row) -> Label:
+    aspect = (int(row["aspect_start"]), int(row["aspect_end"])) if row["aspect_start"] else None
+    opinion = (int(row["opinion_start"]), int(row["opinion_end"]))
+    label = labelled(sentence, aspect, opinion, known_sentiment(row["sentiment"]))
+    label["request"] = row["request"] == "true"
+    label["topic"] = row["topic"]
+    return label
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("output", type=Path, metavar="OUT.jsonl")
+    output = parser.parse_args().output
+    examples = [
+        Example(text=sentence, triplets=[point(sentence, row) for row in rows if row["sentiment"]])
+        for sentence, rows in read_cited_sentences(TABLE).items()
+    ]
+    write_json_lines(output, examples)
+
+
+if __name__ == "__main__":
+    main()
