@@ -80,7 +80,11 @@ def drop_duplicates(triplets: Iterable[Triplet]) -> list[Triplet]:
             kept.append(triplet)
             for i in opinion:
                 aspects_at.setdefault(i, []).append(aspect)
-    return sorted(kept, key=_position)
+    return in_text_order(kept)
+
+
+def in_text_order(triplets: Iterable[Triplet]) -> list[Triplet]:
+    return sorted(triplets, key=_position)
 
 
 def _aspect(triplet: Triplet) -> Span | None:

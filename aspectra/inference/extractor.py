@@ -3,7 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from itertools import tee
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -11,6 +12,8 @@ from tokenizers import Tokenizer
 from aspectra.errors import AspectraError, NotTextError, parameter
 from aspectra.inference.batching import Arrays, Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.corrections import Corrections, read_corrections
+from aspectra.inference.corrections.store import LOWEST_CANDIDATE, CorrectionStore, ModelTraits
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_pairs
 from aspectra.inference.runner import CHUNK_CHARACTERS, CHUNK_TEXTS, Runner, check_batch_size
 from aspectra.inference.wordings import read_points
@@ -22,6 +25,9 @@ from aspectra.text.parsing import Heads, parser_for
 from aspectra.text.windows import WindowEncoder, Words, count_tokens
 from aspectra.topics import Topics, TopicSet, read_topics
 from aspectra.topics.named import TopicSorter
+
+if TYPE_CHECKING:
+    from aspectra.data_scripts.label_files import Labels
 
 # How many recent windows a call remembers, so that a repeated one is computed once. Vectors take more memory.
 _REMEMBERED_WINDOWS, _REMEMBERED_WITH_VECTORS = 20_000, 4_000
@@ -48,6 +54,7 @@ class TripletExtractor(Runner):
         super().__init__(backend, tokenizer, config, checkpoint)
         self.encoder = WindowEncoder(tokenizer, config["max_tokens"], parser_for(config))
         self._sorters: dict[TopicSet, TopicSorter] = {}
+        self._correction_stores: dict[bool, tuple[Corrections, CorrectionStore]] = {}  # The last of each convention.
 
     @property
     def conventions(self) -> tuple[Convention, ...]:
@@ -77,6 +84,7 @@ class TripletExtractor(Runner):
         *,
         explicit: bool = False,
         topics: Topics | None = None,
+        corrections: "Labels | Corrections | None" = None,
         any_language: bool = False,
         vectors: bool = False,
     ) -> Iterator[list[Triplet]]:
@@ -89,6 +97,7 @@ class TripletExtractor(Runner):
             explicit: Give the papers' task: only opinion words with a named aspect.
             topics: Your own topics: hints by name, a list of names, or a topics file. A point that fits none has the
                 topic None.
+            corrections: A label file, or its examples. They come out as labelled, and similar points follow.
             any_language: Also read texts that are clearly in none of the model's languages.
             vectors: Add each point's `PointVectors`.
         """
@@ -101,16 +110,20 @@ class TripletExtractor(Runner):
         if vectors:
             self._require_topics()
         sorter = None if topics is None else self.topic_sorter(topics)
-        scale, shift = (self.setting_name(name, explicit) for name in ("score_scale", "score_shift"))
-        rescaling = self.config.get(scale, 1), self.config.get(shift, 0)
-        read = partial(
-            read_points if self._is_complete(explicit) else read_pairs, threshold=threshold, rescaling=rescaling
-        )
         wanted = {"evidence"} if evidence else set()
         wanted |= {"vectors"} if vectors or sorter else set()
         languages = () if any_language else self.config.get("languages") or ()
-        found = map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
-        return map(partial(sorter.with_topics, keep_vectors=vectors), found) if sorter else found
+        if corrections is None:
+            found = self._points(texts, threshold, explicit, wanted, languages, batch_size)
+            return map(partial(sorter.with_topics, keep_vectors=vectors), found) if sorter else found
+        store = self._correction_store(read_corrections(corrections), explicit)
+        texts, copies = tee(texts)
+        wanted |= {"vectors"} if self.has_topics else set()
+        candidates = self._points(texts, min(threshold, LOWEST_CANDIDATE), explicit, wanted, languages, batch_size)
+        found = (store.apply(text, each, threshold) for each, text in zip(candidates, copies, strict=True))
+        if sorter:
+            found = map(partial(store.sort_topics, sorter), found)
+        return map(partial(_with_keys, evidence=evidence, vectors=vectors), found)
 
     def topic_sorter(self, topics: Topics) -> TopicSorter:
         """The topics with their hints embedded, which is done once for many calls."""
@@ -136,6 +149,32 @@ class TripletExtractor(Runner):
         for vector, text in zip(vectors, texts, strict=True):
             vector += sum(found[window.words, window.heads] for window in windows[text])
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+
+    def _points(
+        self,
+        texts: Iterable[str],
+        threshold: float,
+        explicit: bool,
+        wanted: set[str],
+        languages: Sequence[str] = (),
+        batch_size: int | None = None,
+    ) -> Iterator[list[Triplet]]:
+        scale, shift = (self.setting_name(name, explicit) for name in ("score_scale", "score_shift"))
+        rescaling = self.config.get(scale, 1), self.config.get(shift, 0)
+        read = partial(
+            read_points if self._is_complete(explicit) else read_pairs, threshold=threshold, rescaling=rescaling
+        )
+        return map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
+
+    def _correction_store(self, corrections: Corrections, explicit: bool) -> CorrectionStore:
+        if (last := self._correction_stores.get(explicit)) and last[0] == corrections:
+            return last[1]
+        texts, wanted = [example["text"] for example in corrections.examples], {"vectors"} if self.has_topics else set()
+        names, key_size = self.config.get("topic_names") or (), self.config.get("key_size", 0)
+        model = ModelTraits(explicit, self._is_complete(explicit), names, key_size, self.embed if wanted else None)
+        store = CorrectionStore(corrections.examples, self._points(texts, LOWEST_CANDIDATE, explicit, wanted), model)
+        self._correction_stores[explicit] = corrections, store
+        return store
 
     def _is_complete(self, explicit: bool) -> bool:
         return not explicit and self.conventions[0] == "complete"
@@ -212,3 +251,13 @@ class TripletExtractor(Runner):
         terms = self.checkpoint.store_terms if self.checkpoint else None
         aspect, opinion = terms[entry] if terms else (None, None)
         return {"aspect": aspect, "opinion": opinion, "sentiment": SENTIMENTS[label], "weight": round(weight, 4)}
+
+
+def _with_keys(points: list[Triplet], evidence: bool, vectors: bool) -> list[Triplet]:
+    """The points with the optional keys that were asked for. A corrected one has no evidence."""
+    for point in points:
+        if not vectors:
+            point.pop("vectors", None)
+        if evidence:
+            point.setdefault("evidence", [])
+    return points
