@@ -91,7 +91,7 @@ def main() -> None:
     print(f"| Recipe | {' | '.join(corpora)} | Mean | Against {args.against} |\n|---|{'--:|' * (len(corpora) + 2)}")
     for name, ours in counts.items():
         means = {corpus: np.mean([f1(each.sum(0)) for each in seeds.values()]) for corpus, seeds in ours.items()}
-        cells = [f"{means[c]:.1f} ({len(scored[name, c])} seeds)" if c in means else "" for c in corpora]
+        cells = [f"{means[c]:.1f} (n = {len(scored[name, c])})" if c in means else "" for c in corpora]
         difference = "" if name == args.against else paired_difference(ours, counts.get(args.against, {}))
         print(f"| {name} | {' | '.join(cells)} | {np.mean(list(means.values())):.1f} | {difference} |")
 

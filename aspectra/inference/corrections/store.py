@@ -79,7 +79,7 @@ def _overlap(a: Span | None, b: Span | None) -> bool:
     return a is not None and b is not None and a[0] < b[1] and b[0] < a[1]
 
 
-def _as_point(label: Any, twin: Triplet | None, model: ModelTraits) -> dict[str, Any]:
+def _as_point(label: Any, twin: Any, model: ModelTraits) -> dict[str, Any]:
     """What the label leaves open comes from its `twin` among the model's points."""
     known: dict[str, Any] = {**(twin or {}), **{name: value for name, value in label.items() if value is not None}}
     point = {name: label[name] for name in ("aspect", "opinion", "sentiment")}
@@ -89,7 +89,7 @@ def _as_point(label: Any, twin: Triplet | None, model: ModelTraits) -> dict[str,
         point["topic"] = known.get("topic")
     point["score"] = 1.0
     point |= {name: label[name] for name in ("aspect_start", "aspect_end", "opinion_start", "opinion_end")}
-    return point | {name: known[name] for name in ("vectors",) if name in known}
+    return point | ({"vectors": known["vectors"]} if "vectors" in known else {})
 
 
 def _add_meanings(corrected: Sequence[tuple[str, list[Any]]], model: ModelTraits) -> None:
