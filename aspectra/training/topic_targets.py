@@ -65,15 +65,18 @@ def sentence_embedder(name: str, device: torch.device) -> Embed:
     """A sentence-transformers model that takes the mean of its tokens."""
     with no_progress_bars():
         model = AutoModel.from_pretrained(name, use_kernels=False).to(device).eval()
-    tokenizer, size = AutoTokenizer.from_pretrained(name), 2048 if device.type == "cuda" else 64
+    tokenizer, size = AutoTokenizer.from_pretrained(name).backend_tokenizer, 2048 if device.type == "cuda" else 64
+    tokenizer.enable_padding()
+    tokenizer.enable_truncation(128)
 
     @torch.no_grad()
     def embed(texts: Sequence[str]) -> Tensor:
         vectors = torch.empty(len(texts), model.config.hidden_size, dtype=torch.half)
         order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
         for places in (order[start : start + size] for start in range(0, len(order), size)):
-            encoded = tokenizer([texts[i] for i in places], padding=True, truncation=True, max_length=128)
-            ids, mask = (torch.from_numpy(np.array(encoded[key])).to(device) for key in ("input_ids", "attention_mask"))
+            encoded = tokenizer.encode_batch_fast([texts[i] for i in places])
+            ids = torch.from_numpy(np.array([each.ids for each in encoded])).to(device)
+            mask = torch.from_numpy(np.array([each.attention_mask for each in encoded])).to(device)
             with torch.autocast("cuda", torch.float16, enabled=device.type == "cuda"):
                 means = mean_word(model(ids, mask).last_hidden_state.float(), mask)
             vectors[places] = nn.functional.normalize(means).half().cpu()
