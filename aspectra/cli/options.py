@@ -103,17 +103,26 @@ class TripletOptions:
     explicit: Annotated[
         bool, typer.Option("--explicit", help="Find only evaluative words about a named aspect, as the papers do.")
     ] = False
+    topics: Annotated[
+        Path | None, typer.Option(help="Your own topics: a text file with lines such as 'billing: refund, invoice'.")
+    ] = None
+    corrections: Annotated[
+        Path | None,
+        typer.Option(help="A label file of corrected reviews. Similar triplets follow it, with no training."),
+    ] = None
 
     @property
     def files(self) -> list[str]:
         """Those that these options read."""
-        return []
+        return [str(path) for path in (self.topics, self.corrections) if path]
 
     def extraction(self, model: ModelOptions, load: Callable[[], Any] | None = None, **more: Any) -> Extraction:
         return Extraction(
             load or model.load_extractor,
             threshold=self.threshold,
             explicit=self.explicit,
+            topics=self.topics,
+            corrections=self.corrections,
             any_language=model.any_language,
             batch_size=model.batch_size,
             **more,

@@ -11,8 +11,10 @@ from aspectra.tables import Cell, Review, Reviews
 from aspectra.tables.writers.results import Layout
 
 if TYPE_CHECKING:
+    from aspectra.data_scripts.label_files import Labels
     from aspectra.inference import TripletExtractor
     from aspectra.jobs.cluster import ClusterExtractor
+    from aspectra.topics import Topics
 
 
 @dataclass
@@ -31,11 +33,20 @@ class Extraction(Analysis):
     load: "Callable[[], TripletExtractor | ClusterExtractor] | None" = None
     threshold: float | None = None
     explicit: bool = False
-    topics: Any = None
-    corrections: Any = None
+    topics: "Topics | None" = None
+    corrections: "Labels | None" = None
     evidence: bool = False
     any_language: bool = False
     batch_size: int | None = None
+
+    def __post_init__(self) -> None:
+        """Files are read here and now: a fault in one shows at once, and a cluster's workers get their content."""
+        from aspectra.inference.corrections import read_corrections
+        from aspectra.topics import read_topics
+
+        self.topic_set = None if self.topics is None else read_topics(self.topics)
+        self._corrected = None if self.corrections is None else read_corrections(self.corrections)
+        self._corrected_texts = {example["text"] for example in self._corrected.examples} if self._corrected else set()
 
     @cached_property
     def model(self) -> Any:
@@ -45,12 +56,18 @@ class Extraction(Analysis):
 
     @property
     def identity(self) -> dict[str, Any]:
-        return {"model": self.model.fingerprint, "languages": list(self.languages), **self._settings}
+        return {
+            "model": self.model.fingerprint,
+            "languages": list(self.languages),
+            "topics": self.topic_set and self.topic_set.digest,
+            "corrections": self._corrected and self._corrected.digest,
+            **self._settings,
+        }
 
     @property
     def measured(self) -> Mapping[str, Any] | None:
         """How well the model finds complaints, if that was measured with these settings."""
-        is_default = self.threshold is None and not (self.explicit or self.corrections or self.any_language)
+        is_default = self.threshold is None and not (self.explicit or self._corrected or self.any_language)
         return self.model.config.get("measured") if is_default else None
 
     def layout(self, reviews: Reviews | Sequence[Review], keep: Sequence[str], per_review: bool) -> Layout:
@@ -68,11 +85,14 @@ class Extraction(Analysis):
         return [key for key in given if given[key]]
 
     def _run(self, texts: Iterable[str]) -> Iterator[Results]:
-        return self.model.extract(texts, batch_size=self.batch_size, any_language=True, **self._settings)
+        read = {"topics": self.topic_set, "corrections": self._corrected}
+        return self.model.extract(texts, batch_size=self.batch_size, any_language=True, **read, **self._settings)
 
     def _bare_items(self, cell: Cell) -> list[BareItem]:
-        """The papers' task has none: it needs an evaluative word."""
-        return list(bare_items(cell.passage)) if cell.polarity and not self.explicit else []
+        """The papers' task has none, as it needs an evaluative word. A corrected text has only its labels."""
+        if not cell.polarity or self.explicit or cell.text in self._corrected_texts:
+            return []
+        return list(bare_items(cell.passage))
 
     def _texts(self, cell: Cell) -> list[str]:
         if not (cell.polarity and self.model.has_topics):

@@ -7,8 +7,11 @@ from typing import Any
 from aspectra.data_scripts.annotations.checking import checked_label
 from aspectra.errors import AspectraError, parameter
 from aspectra.jobs.extraction import Extraction
+from aspectra.schema import OVERALL
 from aspectra.tables import Review
 from aspectra.tables.writers.results import Pair
+
+_TOO_LATE = "Give that when you extract them, or use the reviews themselves."
 
 
 @dataclass
@@ -29,6 +32,7 @@ class SavedResults:
                 results = [_checked(review, saved) for saved in review.triplets or ()]
             except AspectraError as error:
                 raise AspectraError(f"A saved triplet in {review.place} cannot be read: {error}.") from None
+            self._check_topics(review, results)
             if _saved_threshold(review) is None:
                 self._lowest_score = min([self._lowest_score, *(result.get("score", 1) for result in results)])
             yield review, [result for result in results if result.get("score", 1) >= (threshold or 0)]
@@ -42,21 +46,31 @@ class SavedResults:
                 "back triplets that were cut before they were saved."
             )
 
+    def _check_topics(self, review: Review, results: list[dict[str, Any]]) -> None:
+        """They must have been sorted into the same topics."""
+        topics = self.extraction.topic_set
+        if topics and any("topic" not in one or one["topic"] not in (*topics, OVERALL, None) for one in results):
+            raise AspectraError(
+                f"The triplets in {review.place} were not saved with these topics, so it is too late for "
+                f"{parameter('topics')}. {_TOO_LATE}"
+            )
+
     def _check_settings(self, review: Review) -> None:
         extraction, cut = self.extraction, _saved_threshold(review)
-        advice = "Give that when you extract them, or use the reviews themselves."
         if cut is not None and extraction.threshold is not None and extraction.threshold < cut:
             raise AspectraError(
                 f"The triplets in {review.place} were saved with a threshold of {cut:g}, so it is too late for "
-                f"{parameter('threshold', extraction.threshold)}. {advice}"
+                f"{parameter('threshold', extraction.threshold)}. {_TOO_LATE}"
             )
-        if extraction.explicit or extraction.corrections:
+        if extraction.explicit or extraction.corrections is not None:
             setting = parameter("explicit", True) if extraction.explicit else parameter("corrections")
-            raise AspectraError(f"The triplets in {review.place} are saved, so it is too late for {setting}. {advice}")
+            raise AspectraError(
+                f"The triplets in {review.place} are saved, so it is too late for {setting}. {_TOO_LATE}"
+            )
         if extraction.any_language and review.unread_language:
             raise AspectraError(
                 f"The review in {review.place} was saved unread, so it is too late for "
-                f"{parameter('any_language', True)}. {advice}"
+                f"{parameter('any_language', True)}. {_TOO_LATE}"
             )
 
 

@@ -62,7 +62,7 @@ def summarize_reviews(
             date_column=date_column,
             date_order=date_order,
             rating_column=rating_column,
-            topics=extraction.topics,
+            topics=extraction.topic_set,
             embed=lambda texts: extraction.model.embed(texts),
             provenance=provenance,
             **settings,

@@ -170,11 +170,15 @@ def stopped(monkeypatch):
         (["in.csv", "--model", "other"], "model"),
         (["in.csv", "--threshold", "0.2"], "threshold"),
         (["in.csv", "--explicit"], "explicit"),
+        (["in.csv", "--topics", "topics.txt"], "topics"),
+        (["in.csv", "--corrections", "fixed.csv"], "corrections"),
         (["in.csv", "--any-language"], "languages"),
         (["in.csv", "--text-column", "id"], "reviews"),
     ],
 )
 def test_resuming_another_run_is_refused(stopped, arguments, change):
+    Path("topics.txt").write_text("drinks: tea")
+    Path("fixed.csv").write_text("text,aspect,opinion,sentiment\nThe tea is hot,tea,hot,negative\n")
     with pytest.raises(AspectraError, match=f"differs in its {change}"):
         run(*arguments, "-o", "out.jsonl")
     assert not Path("out.jsonl").exists()
@@ -290,6 +294,14 @@ def test_workbook_for_correcting_is_a_label_file():
     run("in.csv", "--to-correct", "5", "-o", "draft.xlsx")
     aspects = sorted(label["aspect"] for example in read_labels("draft.xlsx") for label in example["triplets"])
     assert aspects == ["bed", "stop", "tea"]
+
+
+@pytest.mark.parametrize("option", ["--topics", "--corrections"])
+def test_no_file_that_a_run_reads_is_its_output(option):
+    content = '{"text": "Hello", "triplets": []}' if option == "--corrections" else '{"drinks": ["tea"]}'
+    Path("mine.json").write_text(content)
+    with pytest.raises(AspectraError, match="is an input"):
+        run("in.csv", option, "mine.json", "-o", "mine.json")
 
 
 def test_version():

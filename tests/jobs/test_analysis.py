@@ -42,6 +42,8 @@ def test_a_bare_name_has_its_columns_sentiment_and_a_topic(extraction, write):
         [("bed", "negative", "bed", False)],
     ]
     assert found(extraction(explicit=True), files, "aspect")[0] == [("tea",)]
+    corrected = extraction(corrections=[{"text": "Location, the view", "triplets": []}])
+    assert found(corrected, files, "aspect")[0] == [("parking",), ("tea",)]
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,22 @@ def test_command_writes_the_rows_of_one_process_though_a_worker_dies(address, tm
     assert json.loads(parts[1].splitlines()[0])["aspect"] == "Cup 40"
 
 
+def test_workers_get_the_options_and_the_content_of_files(address, tmp_path, monkeypatch):
+    class Echo(fake_model(tmp_path)):
+        def extract(self, texts, explicit, topics, corrections, **_):
+            point = {"aspect": None, "opinion": corrections.examples[0]["text"], "sentiment": "negative"}
+            return [[point | {"request": not explicit, "topic": next(iter(topics))}] for _ in texts]
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("aspectra.inference.TripletExtractor.load", Echo)
+    Path("topics.txt").write_text("drinks: tea")
+    Path("fixed.jsonl").write_text('{"text": "Hello", "triplets": []}')
+    options = "--topics topics.txt --corrections fixed.jsonl -o out.parquet --scheduler"
+    CliRunner().invoke(app, ["extract", "--text", "Too hot", *options.split(), address], catch_exceptions=False)
+    [row] = pq.read_table("out.parquet").to_pylist()
+    assert [row[key] for key in ("aspect", "opinion", "request", "topic")] == [None, "Hello", True, "drinks"]
+
+
 def test_no_scheduler_at_the_address(monkeypatch):
     monkeypatch.setattr("aspectra.jobs.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:

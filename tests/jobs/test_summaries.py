@@ -89,7 +89,8 @@ def test_settings_that_come_too_late_for_saved_triplets_are_refused(extraction, 
     files = write(f"review\nThe tea was bad\n{GERMAN}\n")
     write_results(open_reviews(files), extraction(), "out.csv", per_review=True)
     assert [summary_of(["out.csv"], extraction(threshold=cut)).complaints for cut in (0.5, 0.9)] == [1, 0]
-    for setting in {"threshold": 0.2}, {"explicit": True}, {"any_language": True}:
+    assert summary_of(["out.csv"], extraction(topics=["tea", "bed"])).topics[0].name == "tea"
+    for setting in {"threshold": 0.2}, {"explicit": True}, {"any_language": True}, {"topics": ["bed"]}:
         with pytest.raises(AspectraError, match=f"too late for `{next(iter(setting))}="):
             summary_of(["out.csv"], extraction(**setting))
 
