@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any
 
 import onnxruntime
@@ -67,8 +68,13 @@ class OnnxBackend:
                 raise UnusableOnnxError(self.checkpoint, f"was made with {name}={value}", remedy)
 
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:
+        batches = iter(batches)
+        first = list(islice(batches, 2))
+        if len(first) < 2 or self.threads == 1:  # Starting a thread would add a tenth to one sentence's time.
+            yield from map(self._run, chain(first, batches))
+            return
         with ThreadPoolExecutor(self.threads) as streams:
-            yield from streams.map(self._run, batches)
+            yield from streams.map(self._run, chain(first, batches))
 
     def _run(self, batch: Arrays) -> Arrays:
         outputs = self._session.run(None, {name: batch[name] for name in self._inputs})

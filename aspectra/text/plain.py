@@ -60,3 +60,7 @@ class PlainText:
             start + self._shifts[bisect_right(self._positions, start) - 1],
             end + self._shifts[bisect_right(self._positions, end) - 1],
         )
+
+    def original_spans(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """The same for many. Most texts have nothing that changes their length."""
+        return spans if len(self._shifts) == 1 else [self.original_span(start, end) for start, end in spans]

@@ -81,15 +81,13 @@ class WindowEncoder:
         for start, end in plain_sentences(plain):
             if not (key := content_key(plain.text[start:end])):
                 continue
-            words, spans = [], []
-            for word in WORD.finditer(plain.text, start, end):
-                tokens, span = self._tokens(word[0]), plain.original_span(*word.span())
-                # An endless word is read in pieces, each with the offsets of the whole.
-                for piece in range(0, len(tokens), widest):
-                    words.append(tokens[piece : piece + widest])
-                    spans.append(span)
+            matches = list(WORD.finditer(plain.text, start, end))
+            words = tuple([self._tokens(word[0]) for word in matches])
+            spans = plain.original_spans([word.span() for word in matches])
+            if not all(words) or max(map(len, words), default=0) > widest:
+                words, spans = _in_pieces(words, spans, widest)
             if words:
-                yield from self._cut(tuple(words), spans, key)
+                yield from self._cut(words, spans, key)
 
     def _cut(self, words: Words, spans: list[tuple[int, int]], key: str) -> Iterator[Window]:
         """Neighbouring windows share half of their tokens, and each answers for its side of the shared part."""
@@ -126,6 +124,12 @@ class WindowEncoder:
             packed["heads"] = np.full_like(word_tokens, -1)
             packed["heads"][word_tokens >= 0] = [*chain.from_iterable(trees)]
         return packed
+
+
+def _in_pieces(words: Words, spans: list[tuple[int, int]], widest: int) -> tuple[Words, list[tuple[int, int]]]:
+    """An endless word is read in pieces, each with the offsets of the whole. A word with no token has none."""
+    pieces = [(i, start) for i, word in enumerate(words) for start in range(0, len(word), widest)]
+    return tuple(words[i][start : start + widest] for i, start in pieces), [spans[i] for i, _ in pieces]
 
 
 def _forms(text: str, window: Window) -> tuple[str, ...]:
