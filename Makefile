@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DEPENDENCIES := pyproject.toml constraints.txt $(wildcard requirements/*.txt)
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint parser
+.PHONY: demo install test lint floors parser
 
-demo: .venv/plain.installed
+demo: .venv/light.installed
 	$(BIN)/aspectra extract examples/reviews.csv
 	$(BIN)/aspectra report examples/reviews.csv --group-by branch --date-column date -o report.html
+
+# Adds PyTorch and transformers, for the pipelines.
+install: .venv/plain.installed
 
 test: .venv/dev.installed
 	$(BIN)/pytest
@@ -16,6 +21,13 @@ lint: .venv/dev.installed
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
+# Runs the tests on the oldest version of each dependency that is allowed, in an environment of its own.
+floors: | $(BIN)/python
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/floors
+	$(BIN)/uv pip install --quiet --python build/floors --resolution lowest-direct --editable ".[test]"
+	build/floors/bin/pytest
+
 # Installs spaCy's English parser, unless ASPECTRA_PARSER names another, and fails if it does not load.
 parser: .venv/dev.installed
 	@[ -n "$$ASPECTRA_PARSER" ] || $(BIN)/pip show --quiet en_core_web_sm 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
@@ -25,10 +37,15 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Aspectra needs Python 3.11 or later: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/plain.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+.venv/light.installed: $(DEPENDENCIES) | $(BIN)/python
+	$(INSTALL) --no-warn-conflicts --requirement requirements/light.txt
+	$(INSTALL) --no-deps --editable .
 	@touch $@
 
-.venv/dev.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	@touch $@ .venv/plain.installed
+.venv/plain.installed: $(DEPENDENCIES) | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@ .venv/light.installed
+
+.venv/dev.installed: $(DEPENDENCIES) | $(BIN)/python
+	$(INSTALL) --editable ".[dev]"
+	@touch $@ .venv/plain.installed .venv/light.installed

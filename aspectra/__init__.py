@@ -13,6 +13,7 @@ from aspectra.telemetry import disable_telemetry
 
 if TYPE_CHECKING:
     from aspectra.inference import AspectClassifier, TripletExtractor
+    from aspectra.integrations.frames import extract_frame
     from aspectra.modeling.gemn.configuration import GemnConfig
     from aspectra.modeling.gemn.modeling import GemnForAspectSentiment
     from aspectra.modeling.moaste.configuration import MoasteConfig
@@ -30,6 +31,7 @@ __all__ = [
     "RliConfig",
     "RliForTripletExtraction",
     "TripletExtractor",
+    "extract_frame",
 ]
 
 _HOMES = {
@@ -41,6 +43,7 @@ _HOMES = {
     "RliConfig": "aspectra.modeling.rli.configuration",
     "RliForTripletExtraction": "aspectra.modeling.rli.modeling",
     "TripletExtractor": "aspectra.inference",
+    "extract_frame": "aspectra.integrations.frames",
 }
 
 

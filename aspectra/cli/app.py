@@ -23,6 +23,7 @@ from aspectra.cli.groups import with_option_groups
 from aspectra.cli.label import label
 from aspectra.cli.messages import SayingHandler
 from aspectra.cli.report import report
+from aspectra.cli.serve import serve
 from aspectra.cli.summary import summary
 from aspectra.cli.train import train
 from aspectra.errors import AspectraError
@@ -38,7 +39,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, classify, summary, report, evaluate, label, calibrate, export):
+for command in (extract, classify, summary, report, evaluate, label, calibrate, export, serve):
     app.command()(with_option_groups(command))
 app.command(cls=DataCommand)(data)
 for with_own_flags in (train, distill):

@@ -2,9 +2,10 @@
 
 import logging
 import shutil
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from aspectra.errors import AspectraError, parameter
+from aspectra.errors import AspectraError, MissingExtraError, parameter
 from aspectra.inference.batching import Backend
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.threads import check_threads, usable_cores
@@ -20,6 +21,11 @@ def load_backend(checkpoint: Checkpoint, device: str | None, choice: str, thread
     device = device or ("cpu" if choice == "onnx" else default_device())
     if onnx := _onnx_backend(checkpoint, device, choice, threads, None):
         return onnx
+    if not has_pytorch():
+        raise MissingExtraError(
+            "The light install has no PyTorch, so it runs only a checkpoint with an ONNX model, on the CPU. "
+            "In your clone of Aspectra, run: pip install ."
+        )
     from aspectra.inference.torch_backend import TorchBackend, limit_threads
 
     limit_threads(device, threads)
@@ -36,9 +42,13 @@ def backend_for(model: "AspectraModel", checkpoint: Checkpoint | None, choice: s
     return TorchBackend(model)
 
 
+def has_pytorch() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
+
+
 def default_device() -> str:
     # Asking PyTorch takes seconds, so ask only where NVIDIA's driver is installed.
-    if shutil.which("nvidia-smi") is None:
+    if shutil.which("nvidia-smi") is None or not has_pytorch():
         return "cpu"
     import torch
 
@@ -66,7 +76,7 @@ def _onnx_backend(
             remedy = "The model has changed since it was read. Save it, and run `aspectra export` on that folder."
             backend.require(vars(model.config), remedy, state=model.state_digest())
     except UnusableOnnxError as error:
-        if choice == "onnx":
+        if choice == "onnx" or not has_pytorch():
             raise
         logger.warning("Using PyTorch, which is slower. %s", error)
         return None

@@ -1,0 +1,120 @@
+"""The spaCy component `aspectra`. spaCy finds it through an entry point, so a program need not import it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import minibatch
+
+from aspectra.schema import Sentiment, Triplet
+
+_LOADING = {"model": "default", "revision": None, "device": None, "backend": "auto", "threads": None}
+_OPTIONS = {
+    "threshold": None,
+    "explicit": False,
+    "evidence": False,
+    "topics": None,
+    "corrections": None,
+    "any_language": False,
+}
+
+
+class Point(NamedTuple):
+    """A triplet whose terms are spans. Each span has the sentiment as its label."""
+
+    aspect: Span | None
+    opinion: Span
+    sentiment: Sentiment
+    score: float
+    request: bool
+    topic: str | None
+
+
+class AspectraComponent:
+    """Sets `doc._.triplets`, as the pipeline gives them, and `doc.spans["aspects"]` and `doc.spans["opinions"]`.
+
+    >>> nlp = spacy.blank("en")
+    >>> nlp.add_pipe("aspectra")
+    >>> [(point.aspect, point.opinion, point.sentiment) for point in nlp("The soup was cold.")._.points]
+    [(soup, cold, 'negative')]
+    """
+
+    def __init__(self, loading: dict[str, Any], options: dict[str, Any]) -> None:
+        # spaCy imports this module whenever it starts, so the model's libraries wait until here.
+        from aspectra.inference import TripletExtractor
+        from aspectra.inference.corrections import read_corrections
+        from aspectra.topics import read_topics
+
+        self.extractor = TripletExtractor.load(**loading)
+        readers: dict[str, Any] = {"topics": read_topics, "corrections": read_corrections}
+        self.options = options | {name: read(options[name]) for name, read in readers.items() if options[name]}
+        self.extractor.extract([], **self.options)  # A wrong option fails now.
+        _add_extensions()
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        _add_extensions()  # A process that `nlp.pipe` spawns starts without them.
+        for batch in minibatch(docs, batch_size):
+            found = self.extractor.extract((doc.text for doc in batch), **self.options)
+            for doc, triplets in zip(batch, found, strict=True):
+                doc._.triplets = triplets
+                points = _points(doc)
+                doc.spans["aspects"] = _distinct(point.aspect for point in points)
+                doc.spans["opinions"] = _distinct(point.opinion for point in points)
+                yield doc
+
+
+@Language.factory("aspectra", default_config=_LOADING | _OPTIONS, assigns=["doc.spans", "doc._.triplets"])
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    revision: str | None,
+    device: str | None,
+    backend: str,
+    threads: int | None,
+    threshold: float | None,
+    explicit: bool,
+    evidence: bool,
+    topics: Any,
+    corrections: Any,
+    any_language: bool,
+) -> AspectraComponent:
+    """The settings are those of `TripletExtractor.load` and `TripletExtractor.extract`."""
+    settings = locals()
+    return AspectraComponent({key: settings[key] for key in _LOADING}, {key: settings[key] for key in _OPTIONS})
+
+
+def _add_extensions() -> None:
+    if not Doc.has_extension("triplets"):
+        Doc.set_extension("triplets", default=None)
+    if not Doc.has_extension("points"):
+        Doc.set_extension("points", getter=_points)
+
+
+def _points(doc: Doc) -> list[Point]:
+    """Made on each use, as spans cannot be saved with a `Doc`'s own data."""
+    return [_point(doc, triplet) for triplet in doc._.triplets or ()]
+
+
+def _point(doc: Doc, triplet: Triplet) -> Point:
+    def span(start: int | None, end: int | None) -> Span | None:
+        # A term that ends inside one of spaCy's tokens takes the whole token.
+        return None if start is None else doc.char_span(start, end, triplet["sentiment"], alignment_mode="expand")
+
+    return Point(
+        span(triplet["aspect_start"], triplet["aspect_end"]),
+        span(triplet["opinion_start"], triplet["opinion_end"]),
+        triplet["sentiment"],
+        triplet["score"],
+        triplet.get("request", False),
+        triplet.get("topic"),
+    )
+
+
+def _distinct(spans: Iterable[Span | None]) -> list[Span]:
+    by_place = {(span.start, span.end, span.label_): span for span in spans if span is not None}
+    return [by_place[place] for place in sorted(by_place)]
