@@ -7,7 +7,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
 demo: .venv/light.installed
 	$(BIN)/aspectra extract examples/reviews.csv
-	$(BIN)/aspectra report examples/reviews.csv --group-by branch --date-column date -o report.html
+	$(BIN)/aspectra report examples/restaurants/reviews.csv --group-by branch -o report.html
 
 # Adds PyTorch and transformers, for the pipelines.
 install: .venv/plain.installed

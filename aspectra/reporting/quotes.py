@@ -11,6 +11,7 @@ from aspectra.schema import Label, Sentiment, Span
 CONTEXT = 100
 _LONGEST_TERM = 100
 _CANDIDATES = 300
+_FINALISTS = 20  # Those whose reviews are read.
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
 _WORD = re.compile(r"\w{3,}")
 _FILLERS = set(
@@ -29,6 +30,12 @@ class Choice(NamedTuple):
     quote: Quote
 
 
+class _Candidate(NamedTuple):
+    point: int
+    opinion: str
+    merit: float
+
+
 def choose_quotes(
     ledger: Ledger, verdicts: Verdicts, key: str, sentiment: Sentiment, limit: int, requests: bool = False
 ) -> list[Choice]:
@@ -36,35 +43,52 @@ def choose_quotes(
 
     No text comes twice. With `requests`, only requests are quoted. Without, they come last.
     """
-    query = f"""SELECT points.rowid, sureness, request, opinion, folded, aspect_start, aspect_end, opinion_start,
-            opinion_end, text, row, file, grp, day, rating
-        FROM points JOIN reviews ON reviews.id = review JOIN texts ON texts.id = review
+    query = f"""SELECT rowid, sureness - request, opinion, iif(aspect_start IS NULL, '', folded) FROM points
         WHERE {verdicts.kind} = ? AND sentiment = ? AND request >= ? AND ifnull(opinion_start, aspect_start) NOT NULL
         ORDER BY sureness DESC LIMIT ?"""
-    candidates = []
-    for point, sureness, request, opinion, aspect, *columns in ledger.query(
-        query, key, sentiment, requests, _CANDIDATES
-    ):
-        spans = {"aspect": tuple(columns[:2]), "opinion": tuple(columns[2:4])}
-        text, label = excerpt(columns[4], sentiment, {role: span for role, span in spans.items() if None not in span})
-        label["request"] = bool(request)
-        words = set(_WORD.findall(f"{opinion} {aspect if label['aspect'] else ''}")) - _FILLERS
-        candidates.append((Choice(point, Quote(text, label, *columns[5:])), sureness - request, opinion, words))
-
-    uses = Counter(word for *_, words in candidates for word in words)
-    commonness = [sum(sorted((uses[word] ** 0.5 for word in words), reverse=True)[:2]) for *_, words in candidates]
-    commonest = max(commonness, default=0) or 1
-    merits = [
-        sureness + 0.4 * common / commonest + 0.2 * _readability(choice.quote.text)
-        for (choice, sureness, *_), common in zip(candidates, commonness, strict=True)
+    surest = ledger.query(query, key, sentiment, requests, _CANDIDATES).fetchall()
+    typicality = _typicality([f"{opinion} {aspect}" for _, _, opinion, aspect in surest])
+    candidates = [
+        _Candidate(point, opinion, sureness + 0.4 * typical)
+        for (point, sureness, opinion, _), typical in zip(surest, typicality, strict=True)
     ]
+    finalists = _varied(candidates, per_opinion=4)[:_FINALISTS]
+    quotes = {point: _quote(ledger, point) for point, _, _ in finalists}
+    finalists = [one._replace(merit=one.merit + 0.2 * _readability(quotes[one.point].text)) for one in finalists]
+    by_text: dict[str, Choice] = {}
+    for point, _, _ in _varied(finalists, per_opinion=1):
+        by_text.setdefault(quotes[point].text, Choice(point, quotes[point]))
+    return list(by_text.values())[:limit]
+
+
+def _typicality(phrases: list[str]) -> list[float]:
+    """From 0 to 1: how common each phrase's two commonest words are among all the phrases."""
+    words = [set(_WORD.findall(phrase)) - _FILLERS for phrase in phrases]
+    uses = Counter(word for own in words for word in own)
+    commonness = [sum(sorted(uses[word] ** 0.5 for word in own)[-2:]) for own in words]
+    commonest = max(commonness, default=0) or 1
+    return [value / commonest for value in commonness]
+
+
+def _varied(candidates: list[_Candidate], per_opinion: int) -> list[_Candidate]:
+    """By merit, but an opinion that has come `per_opinion` times waits until the others have had their turn."""
     repeats: Counter[str] = Counter()
-    by_text: dict[str, tuple[int, Choice]] = {}
-    for _, (choice, _, opinion, _) in sorted(zip(merits, candidates, strict=True), key=lambda pair: -pair[0]):
-        if choice.quote.text not in by_text:
-            by_text[choice.quote.text] = repeats[opinion], choice
-            repeats[opinion] += 1
-    return [choice for _, choice in sorted(by_text.values(), key=lambda pair: pair[0])[:limit]]
+    turns = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.merit):
+        turns.append((repeats[candidate.opinion] // per_opinion, candidate))
+        repeats[candidate.opinion] += 1
+    return [candidate for _, candidate in sorted(turns, key=lambda turn: turn[0])]
+
+
+def _quote(ledger: Ledger, point: int) -> Quote:
+    query = """SELECT text, sentiment, request, aspect_start, aspect_end, opinion_start, opinion_end,
+            row, file, grp, day, rating
+        FROM points JOIN reviews ON reviews.id = review JOIN texts ON texts.id = review WHERE points.rowid = ?"""
+    text, sentiment, request, *columns = ledger.query(query, point).fetchone()
+    spans = {"aspect": tuple(columns[:2]), "opinion": tuple(columns[2:4])}
+    sentence, label = excerpt(text, sentiment, {role: span for role, span in spans.items() if None not in span})
+    label["request"] = bool(request)
+    return Quote(sentence, label, *columns[4:])
 
 
 def _readability(quote: str) -> float:

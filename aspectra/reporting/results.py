@@ -197,7 +197,10 @@ class Summary:
     ratings: Ratings | None
     provenance: Provenance
     # The reviews themselves, for the report. This is no field, so that `asdict` leaves it out.
-    ledger: InitVar["Ledger | None"] = None
+    if TYPE_CHECKING:
+        ledger: Ledger | None = None
+    else:
+        ledger: InitVar["Ledger | None"] = None
 
-    def __post_init__(self, ledger: "Ledger | None") -> None:
-        object.__setattr__(self, "ledger", ledger)
+        def __post_init__(self, ledger: "Ledger | None") -> None:
+            object.__setattr__(self, "ledger", ledger)

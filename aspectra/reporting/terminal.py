@@ -23,7 +23,7 @@ def render_summary(summary: Summary, quotes: bool = False, top: int | None = Non
     if summary.topic_source != "aspects" or any(topic.impact for topic in summary.topics):
         yield from _topics(summary, summary.topics[:top])
     if summary.no_topic:
-        yield from _section(f"{counted(summary.no_topic.reviews, 'review')} made a point that fits none of the topics")
+        yield from _section(f"{counted(summary.no_topic.reviews, 'review')} {wording.outside_topics(summary)}")
         yield _lines(_about(summary.no_topic))
     if requests := sorted((topic for topic in summary.topics if topic.requests), key=lambda topic: -topic.requests):
         yield from _section("What customers ask for")

@@ -8,6 +8,8 @@ from pathlib import Path
 import simplemma
 
 from aspectra.errors import AspectraError
+from aspectra.text.files import read_text
+from aspectra.topics.name_lists import parse_name_lists
 
 Synonyms = Mapping[str, Iterable[str]]
 
@@ -50,15 +52,4 @@ def names_by_key(synonyms: Synonyms) -> dict[str, str]:
 
 def read_synonyms(path: str | Path) -> dict[str, list[str]]:
     """Read lines such as `staff: waiter, server`. Blank lines, and lines that start with `#`, are skipped."""
-    try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise AspectraError(f"{path} is not UTF-8 text. Save the synonyms as UTF-8.") from None
-    synonyms: dict[str, list[str]] = {}
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if line and not line.startswith("#"):
-            name, colon, terms = line.partition(":")
-            if not (name and colon):
-                raise AspectraError(f"{path}, line {number}: expected 'name: synonym, synonym', found {line[:80]!r}.")
-            synonyms.setdefault(name.strip(), []).extend(filter(None, map(str.strip, terms.split(","))))
-    return synonyms
+    return parse_name_lists(read_text(path), path, needs_terms=True)

@@ -42,6 +42,11 @@ def topic_noun(summary: Summary) -> str:
     return "aspect" if summary.topic_source == "aspects" else "topic"
 
 
+def outside_topics(summary: Summary) -> str:
+    """What the reviews of `no_topic` did."""
+    return f"made a point that fits none of {'your' if summary.topic_source == 'named' else 'the'} topics"
+
+
 def percent(share: float) -> str:
     """Never rounds some down to 0%, or most up to 100%."""
     if 0 < share < 0.001:

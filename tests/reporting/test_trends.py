@@ -80,12 +80,12 @@ def test_each_kind_of_change_is_told_apart_and_dated(year, complaints, found):
 
 def test_a_tripling_from_3_percent_in_the_last_250_reviews_is_found_9_times_in_10():
     runs = [simulated_trends(seed, UNEVEN[:10], days=365, changed=slice(-250, None), to=0.09) for seed in range(50)]
-    assert sum(trends[0].direction == "rising" for trends in runs) >= 43  # 45, less the noise of 50 runs.
+    assert sum(trends[0].direction == "rising" for trends in runs) >= 45
 
 
 def test_without_a_change_at_most_1_report_in_20_has_an_alarm():
     runs = [simulated_trends(seed, UNEVEN[:10], reviews=1000, days=365) for seed in range(60)]
-    assert sum(any(map(is_alarm, trends)) for trends in runs) <= 5  # 3, and the noise of 60 runs.
+    assert sum(any(map(is_alarm, trends)) for trends in runs) <= 3
 
 
 @pytest.mark.parametrize("copies", [1, 20])

@@ -22,6 +22,8 @@ MAX_ASPECTS = 200
 MAX_GROUPS = 30
 _DATA_BYTES = 24_000_000
 _LEAST_TEXT_BYTES = 2_000_000
+_SLOW_TEXT_BYTES = 3_000_000  # With more, the page starts on a copy of just the quoted reviews.
+_QUOTED_BYTES = 500_000
 # They are joined into one script, in this order.
 _SCRIPTS = (
     *("counting", "address", "figures", "marking", "takeaway", "parts"),
@@ -42,12 +44,14 @@ def render_report(
 
     The page holds the reviews themselves, unless `texts` is False.
     """
-    counts, packed_texts, held = "", "", 0
+    counts, packed_texts, quoted, held = "", "", "", 0
     if summary.ledger is not None and summary.reviews_with_triplets:
         data = PageData(summary, summary.ledger, texts)
         counts = data.counts()
         if texts:
             packed_texts, held = data.texts(max(_DATA_BYTES - len(counts), _LEAST_TEXT_BYTES))
+        if len(packed_texts) > _SLOW_TEXT_BYTES and len(few := data.quoted_texts()) < _QUOTED_BYTES:
+            quoted = few
     script = "".join((files(__package__) / f"scripts/{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     contents = _contents(held, summary.reviews)
     template = _environment().get_template("report.html")
@@ -59,6 +63,8 @@ def render_report(
         contents=contents,
         packed_counts=Markup(counts),
         packed_texts=Markup(packed_texts),
+        packed_quoted=Markup(quoted),
+        text_count=held,
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

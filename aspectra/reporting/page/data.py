@@ -96,6 +96,9 @@ class PageData:
             if share < 1e-4:  # The quoted reviews alone are too long.
                 quoted = {}
 
+    def quoted_texts(self) -> str:
+        return _packed(list(self._sample(0, self.featured)))
+
     def _sample(self, share: float, quoted: Iterable[int]) -> Iterator[list[Any]]:
         """Each review's number, row, text and cells, and then four offsets for each of its points."""
         query = f"""SELECT id, row, text, cells, review NOT NULL, ifnull(aspect_start, 0), ifnull(aspect_end, 0),
@@ -147,6 +150,7 @@ def _findings(summary: Summary) -> dict[str, Any]:
     return {
         "noun": wording.topic_noun(summary),
         "noTopic": summary.no_topic and summary.no_topic.name,
+        "noTopicMeaning": wording.outside_topics(summary),
         "noAspect": wording.IMPLICIT,
         "groupBy": summary.group_by,
         "differences": summary.differences,

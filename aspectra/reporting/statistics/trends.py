@@ -16,6 +16,8 @@ LATEST_REVIEWS = 250  # The fewest in which the tripling of an uncommon complain
 _OTHER_LENGTHS = 0.05
 _FALLS = 0.04
 _SPIKES = 0.004
+_UNCOMMON = 0.03
+_EXPECTATIONS = {"rising": MORE, "falling": FEWER, "spike": FAR_MORE}
 _PLAIN = 4  # A deviance that chance gives once in twenty.
 
 Key = TypeVar("Key", bound=Hashable)
@@ -46,16 +48,16 @@ def find_trends(calendar: Calendar, series: Mapping[Key, Series]) -> dict[Key, T
         for question in questions
         if complaints[key].total >= MIN_COMPLAINTS and (question.change != "spike" or series[key].priority >= 1)
     ]
-    expectations = {"rising": MORE, "falling": FEWER, "spike": FAR_MORE}
-    comparisons = [
-        Comparison(_split(calendar, complaints[key], period), expectations[change], priority * series[key].priority)
-        for key, (change, period, priority) in asked
-    ]
+    comparisons = [_comparison(calendar, complaints[key], question, series[key].priority) for key, question in asked]
     alarms: dict[Key, list[_Question]] = {key: [] for key in series}
     for (key, question), is_beyond_chance in zip(asked, beyond_chance(comparisons), strict=True):
         if is_beyond_chance:
             alarms[key].append(question)
-    latest = [question.period for question in questions if question.change == "rising"]
+    # Where nothing changed, the shares are given for a period near the latest that is easier to name.
+    tested = [question.period for question in questions if question.change == "rising"]
+    latest = (
+        next((p for p in tested[1:2] if abs(p.reviews / tested[0].reviews - 1) <= 0.2), tested[0]) if tested else None
+    )
     return {key: _trend(calendar, complaints[key], latest, alarms[key]) for key in series}
 
 
@@ -77,6 +79,13 @@ def _questions(calendar: Calendar) -> Iterator[_Question]:
         and MIN_REVIEWS <= reviews.before(period.first) <= reviews.total - period.reviews - MIN_REVIEWS
     ]
     yield from (_Question("spike", period, _SPIKES) for period in past)
+
+
+def _comparison(calendar: Calendar, complaints: DailyCounts, question: _Question, priority: float) -> Comparison:
+    # A change in a rare complaint matters less and seldom shows in so few reviews. Its risk is better spent on others.
+    commonness = complaints.total / calendar.reviews.total / _UNCOMMON
+    priority *= min(question.priority, max(_OTHER_LENGTHS, commonness**3))
+    return Comparison(_split(calendar, complaints, question.period), _EXPECTATIONS[question.change], priority)
 
 
 def _cuts(calendar: Calendar) -> list[str]:
@@ -101,12 +110,12 @@ def _cuts(calendar: Calendar) -> list[str]:
         return next(day for day, size in sizes.items() if abs(size - target) <= error)
 
     latest = min(LATEST_REVIEWS, reviews.total / 3)
-    others = (latest * 2.0**step for step in range(-2, 20))
-    cuts = [nearest(latest, 0.02), *(nearest(size, 0.15) for size in others if latest != size <= 0.7 * reviews.total)]
+    others = (latest * 2.0**step for step in (0, -1, -2, *range(1, 20)))
+    cuts = [nearest(latest, 0), *(nearest(size, 0.15) for size in others if size <= 0.7 * reviews.total)]
     return list(dict.fromkeys(cuts))
 
 
-def _trend(calendar: Calendar, complaints: DailyCounts, latest: list[Period], alarms: list[_Question]) -> Trend:
+def _trend(calendar: Calendar, complaints: DailyCounts, latest: Period | None, alarms: list[_Question]) -> Trend:
     if complaints.total < MIN_COMPLAINTS or not latest:
         return untested(calendar, complaints)
     spikes = _spikes(calendar, complaints, [period for change, period, _ in alarms if change == "spike"])
@@ -116,7 +125,7 @@ def _trend(calendar: Calendar, complaints: DailyCounts, latest: list[Period], al
         if alarm.change != "spike" and _holds_without(spikes, calendar, complaints, alarm)
     ]
     direction: Direction = "no clear change"
-    cut = latest[0].first
+    cut = latest.first
     if lasting:  # If complaints rose and then fell, the fall is the news.
         direction = "rising" if lasting[0].change == "rising" else "falling"
         cut = _onset(calendar, complaints, [alarm.period for alarm in lasting if alarm.change == direction], direction)

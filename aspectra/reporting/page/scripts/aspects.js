@@ -3,11 +3,8 @@
 function unsorted(selection) {
   const own = having(selection.points, "topic", names.topic.indexOf(data.noTopic));
   const filters = { topic: data.noTopic };
-  const note = [
-    link(counted(reviewsOf(own).length, "review"), filters),
-    " made a point that fits none of your topics. One may be missing.",
-  ];
-  return own.length > 0 && card("unsorted", "Outside your topics", note, null, pointDetails(own, filters));
+  const note = [link(counted(reviewsOf(own).length, "review"), filters), ` ${data.noTopicMeaning}.`];
+  return own.length > 0 && card("unsorted", "Other points", note, null, pointDetails(own, filters));
 }
 
 const aspectOrder = { by: "Reviews", descending: true };

@@ -22,6 +22,13 @@ const reviewCount = reviews.points.length;
 const [NEUTRAL, PRAISE, COMPLAINT, REQUEST] = [0, 1, 2, 3];
 const KINDS = { complaint: [COMPLAINT, REQUEST], praise: [PRAISE], request: [REQUEST], neutral: [NEUTRAL] };
 
+// With a model that gives no topics, every aspect stands in for one. Only the leading ones have verdicts.
+if (data.noun === "aspect") {
+  const verdicts = new Map(names.topic.map((name, topic) => [name, data.topics[topic]]));
+  data.topics = names.aspect.map((name) => verdicts.get(name) ?? { fixable: name !== data.noAspect, direction: "" });
+  [names.topic, points.topic] = [names.aspect, points.aspect];
+}
+
 // A review's points stand together, from firstPoint[review] on.
 const firstPoint = new Int32Array(reviewCount + 1);
 points.review = new Int32Array(points.kind.length);
@@ -53,11 +60,14 @@ const fold = (text) =>
 
 const hasTexts = Boolean(document.getElementById("texts"));
 const texts = new Array(reviewCount);
-let textCount = 0;
-for (const [review, row, text, cells, ...offsets] of await unpack("texts")) {
-  texts[review] = { row, text, cells, offsets, folded: null };
-  textCount++;
+const textCount = Number(document.getElementById("texts")?.dataset.count ?? 0);
+
+async function loadTexts(id) {
+  for (const [review, row, text, cells, ...offsets] of await unpack(id)) {
+    texts[review] = { row, text, cells, offsets, folded: null };
+  }
 }
+
 const searchable = (review) => (texts[review] ? (texts[review].folded ??= fold(texts[review].text)) : "");
 
 /** Folds the texts a few at a time while nothing else happens, so that the first search is as quick as the next. */

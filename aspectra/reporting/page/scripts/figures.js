@@ -66,7 +66,7 @@ function filtersInWords() {
     group: (name) => `${capital(clip(data.groupBy ?? "group"))}: ${clip(name)}`,
     rating: (range) => (range === "none" ? "No rating" : ratingText(...range.split("..").map(Number))),
     period: periodText,
-    search: (text) => `Search: “${clip(text)}”`,
+    search: (text) => `Search${textCount < reviewCount ? " in the sample of texts" : ""}: “${clip(text)}”`,
   };
   return FILTERS.filter((filter) => state[filter]).map((filter) => [filter, words[filter](state[filter])]);
 }

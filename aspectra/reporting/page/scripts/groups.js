@@ -81,17 +81,14 @@ function groups({ scope }, rankings) {
       : "None differs from the others by more than chance would explain."
   }`;
   const switches = !state.sentiment && h("div.switch", measure("complaint"), measure("praise"));
-  return card(
-    "groups",
-    title,
-    note,
-    h("div.heading", switches, buttons),
-    h(
-      "ul.differences",
-      differences.slice(0, 4).map((one) => differenceText(one, isTested)),
-    ),
-    content,
+  const told = differences.slice(0, shownRows.get("differences") ?? 4).map((one) => differenceText(one, isTested));
+  const list = h(
+    "div",
+    { id: "differences" },
+    h("ul.differences", told),
+    moreRows("differences", told.length, differences.length, 20),
   );
+  return card("groups", title, note, h("div.heading", switches, buttons), list, content);
 }
 
 function differenceText({ group, topic, measure, share, others }, isTested) {
@@ -101,6 +98,7 @@ function differenceText({ group, topic, measure, share, others }, isTested) {
   const against = `, against ${percent(others)} elsewhere${isTested ? "" : " (in all reviews)"}.`;
   return h(
     "li",
+    { "data-row": "" },
     h("b", nameOf(group)),
     ": ",
     h("a", { href }, `${percent(share)} of reviews`),

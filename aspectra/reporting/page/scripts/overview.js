@@ -3,6 +3,7 @@
 const NOUN = capital(data.noun);
 const isNarrowed = () =>
   [...REVIEW_FILTERS, "opinion", ...(data.noun === "topic" ? ["aspect"] : [])].some((filter) => state[filter]);
+const isFixable = () => data.topics[names.topic.indexOf(state[data.noun])]?.fixable ?? true;
 const wants = (sentiment) => !state.sentiment || KINDS[sentiment].some((kind) => KINDS[state.sentiment].includes(kind));
 
 function overview(selection) {
@@ -16,10 +17,10 @@ function overview(selection) {
     wants("praise") && ranking("praise", "What they praise", selection, praise),
   ];
   return [
-    findings(selection, complaints, requests, praise),
+    isFixable() && findings(selection, complaints, requests, praise),
     rankings,
     data.unit && wants("complaint") && changes(selection, complaints),
-    data.groupBy && groups(selection, { complaint: complaints, praise }),
+    data.groupBy && state.sentiment !== "neutral" && groups(selection, { complaint: complaints, praise }),
     data.noTopic && unsorted(selection),
     aspects(selection),
   ];

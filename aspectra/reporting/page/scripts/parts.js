@@ -12,7 +12,7 @@ const link = (content, filters, count = 1) =>
   count ? h("a", { href: reviewsAddress(filters) }, content) : h("span.nil", content);
 
 const bar = (fraction, tone) => h(`span.bar.${tone}`, { style: `--size:${(100 * fraction).toFixed(1)}%` });
-const badge = (direction) => h(`span.badge.${direction.replaceAll(" ", "-")}`, direction);
+const badge = (direction) => direction && h(`span.badge.${direction.replaceAll(" ", "-")}`, direction);
 
 function card(id, title, note, buttons, ...content) {
   const heading = h("div.heading", h("h2", { tabindex: -1 }, title), buttons);
@@ -82,21 +82,20 @@ function periodChart(title, chosen, scope, filters, tone, stressed) {
   const tallest = Math.max(...bars.map(size)) || 1;
   const column = (period, i) => {
     const { name, first, last, hits, total } = period;
-    const value = !scope
-      ? number(hits)
-      : total >= MIN_REVIEWS
-        ? percent(hits / total)
-        : total
-          ? `${hits}/${total}`
-          : "–";
+    const fewReviews = total ? `${hits}/${total}` : "–";
+    const share = total >= MIN_REVIEWS ? percent(hits / total) : fewReviews;
     const isDim = stressed && (last < stressed.first || first > stressed.last);
     const content = [
-      h("span.column", h("b", value), h("i", { style: `--size:${(size(period) / tallest).toFixed(3)}` })),
-      periodLabel(period, bars[i - 1]).map((line) => h("small", line)),
+      h(
+        "span.column",
+        h("b", scope ? share : number(hits)),
+        h("i", { style: `--size:${(size(period) / tallest).toFixed(3)}` }),
+      ),
+      periodLabel(period, bars[i - 1]).map((line) => h("small", { "aria-hidden": "true" }, line)),
+      h("span.unseen", ` in ${name}`),
     ];
-    const label = `${name}: ${scope ? `${value}, ${number(hits)} of ${counted(total, "review")}` : counted(hits, "review")}`;
     const href = reviewsAddress({ ...filters, ...narrowed("period", first, last) });
-    return h(`li.${isDim ? "dim" : ""}`, hits ? h("a", { href, "aria-label": label }, content) : h("span", content));
+    return h(`li.${isDim ? "dim" : ""}`, hits ? h("a", { href }, content) : h("span", content));
   };
   const rows = () => [
     ["Period", "From", "To", "Reviews", ...(scope ? ["Out of", "Share"] : [])],

@@ -68,8 +68,15 @@ function fixFirst(selection, complaints, hasCosts) {
   ];
   const order = hasCosts ? "how much their complaints lower the mean rating" : "the number of reviews that complain";
   const scaled = hasCosts && isNarrowed() ? " The cost of one complaint is that found in all the reviews." : "";
-  const note = `${NOUN}s by ${order}.${scaled} Select a name for details, or any number to read its reviews.`;
-  return ranking("fix", "What to fix first", selection, complaints, { note, between, first: 8 });
+  const note = [
+    `${NOUN}s by ${order}.${scaled}`,
+    h("span.hint", " Select a name for details, or any number to read its reviews."),
+  ];
+  return ranking("fix", isFixable() ? "What to fix first" : "Complaints", selection, complaints, {
+    note,
+    between,
+    first: 8,
+  });
 }
 
 function directionOf({ name, direction }) {

@@ -38,7 +38,7 @@ function overTime({ reviews: chosen, scope, byPoints }, tone) {
 function reviewList({ reviews: chosen, points: matching, scope, byPoints }) {
   const isMatching = new Uint8Array(points.kind.length).fill(byPoints ? 0 : 1);
   if (byPoints) for (const point of matching) isMatching[point] = 1;
-  const readable = inOrder(textCount < reviewCount ? keep(chosen, (review) => texts[review]) : chosen);
+  const readable = inOrder(keep(chosen, (review) => texts[review]));
   const shown = Array.from(readable.subarray(0, shownRows.get("reviews") ?? PAGE));
   const note = [
     byPoints && `${percent(chosen.length / scope.length)} of ${counted(scope.length, "review")}. `,
@@ -87,7 +87,7 @@ function reviewCard(review, isMatching) {
   ]);
   const tags = new Map();
   for (const point of own) {
-    const name = names[data.noun][points[data.noun][point]];
+    const name = names.topic[points.topic[point]];
     const sentiment = ["neutral", "praise", "complaint", "request"][points.kind[point]];
     const href = findingAddress({ ...ofTopic(name), sentiment });
     if (name) tags.set(href, h(`li.${TONE_OF[sentiment]}`, h("a", { href }, nameOf(name), " ", h("small", sentiment))));
@@ -107,7 +107,7 @@ function reviewRows(chosen) {
   const fact = (label, column) => sizes[column] > 1 && [label, (review) => names[column][reviews[column][review]]];
   const about = (kinds) => (review) => {
     const own = pointsOf(review).filter((point) => kinds.includes(points.kind[point]));
-    return [...new Set(own.map((point) => names[data.noun][points[data.noun][point]]))].filter(Boolean).join("; ");
+    return [...new Set(own.map((point) => names.topic[points.topic[point]]))].filter(Boolean).join("; ");
   };
   const columns = [
     hasTexts && ["Row", (review) => texts[review]?.row],

@@ -52,6 +52,13 @@ function visit(address, { replace = false, stay = false } = {}) {
 
 const go = (changes, options) => visit(addressOf(changes), options);
 
+// A large report has its quoted reviews twice, so that the overview need not wait for all the texts.
+const isPlain = () => addressOf({}) === "#view=overview";
+const startsEarly = isPlain() && document.getElementById("quoted");
+await loadTexts(startsEarly ? "quoted" : "texts");
+state = readAddress();
+buildControls();
+draw();
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href^='#']");
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -60,7 +67,9 @@ document.addEventListener("click", (event) => {
 });
 addEventListener("hashchange", () => addressOf(readAddress()) === addressOf({}) || show({ returning: true }));
 history.scrollRestoration = "manual";
-buildControls();
-draw();
 document.body.classList.add("ready");
+if (startsEarly) {
+  await loadTexts("texts");
+  if (!isPlain()) draw();
+}
 setTimeout(prepareSearch);
