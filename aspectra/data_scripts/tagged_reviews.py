@@ -10,7 +10,7 @@ from aspectra.errors import AspectraError, parameter
 from aspectra.schema import Example, Sentiment
 from aspectra.tables import Review, Reviews
 from aspectra.tables.cells import cell_text
-from aspectra.tables.columns import listing
+from aspectra.tables.columns import find_column, listing
 
 Tag = tuple[str, Sentiment | None]  # A topic, and the review's sentiment about it if that is known.
 
@@ -52,7 +52,7 @@ def read_tagged_reviews(reviews: Reviews, topic_column: Sequence[str] = ()) -> l
         cells = [row.kept if topic_column else row.record for row in rows]
         ticked = {name for name in columns if all(_is_tick(of_row.get(name)) for of_row in cells)}
         tagged = [
-            TaggedReview(row.text, tuple(_tags(row, {name: of_row.get(name) for name in columns}, ticked)))
+            TaggedReview(_text(row, columns), tuple(_tags(row, {name: of_row.get(name) for name in columns}, ticked)))
             for row, of_row in zip(rows, cells, strict=True)
         ]
     spellings: dict[str, str] = {}
@@ -89,6 +89,12 @@ def _topic_column(rows: Sequence[Review]) -> str:
             f"It is not clear which column has the topics. Give {parameter('topic_column')}, one of {listing(columns)}."
         )
     return likely[0]
+
+
+def _text(row: Review, topic_columns: Sequence[str]) -> str:
+    """A column of tags can pass for one that the customer wrote."""
+    tags = {find_column(name, list(row.record)) for name in topic_columns if row.kept.get(name) is not None}
+    return "\n\n".join(cell.passage for cell in row.passages if cell.column not in {*tags, *topic_columns})
 
 
 def _tags(row: Review, cells: dict[str, Any], ticked: set[str]) -> Iterator[Tag]:

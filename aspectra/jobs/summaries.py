@@ -12,6 +12,7 @@ from aspectra.jobs.repeats import Repeats
 from aspectra.jobs.run import check_reviews
 from aspectra.jobs.saved import SavedResults
 from aspectra.reporting import Accuracy, Provenance, Summary, summarize
+from aspectra.reporting.topics import bundled_embed
 from aspectra.tables import Review, Reviews
 from aspectra.tables.dates import DateOrder
 from aspectra.text.language import language_name
@@ -63,7 +64,7 @@ def summarize_reviews(
             date_order=date_order,
             rating_column=rating_column,
             topics=extraction.topic_set,
-            embed=lambda texts: extraction.model.embed(texts),
+            embed=lambda texts: (extraction.model.embed if extraction.model.has_topics else bundled_embed)(texts),
             provenance=provenance,
             **settings,
         )

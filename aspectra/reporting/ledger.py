@@ -114,6 +114,19 @@ class Ledger:
         self._db.create_function("topic_of", 2, topic_of)
         self.query("UPDATE points SET topic = topic_of(model_topic, aspect)")
 
+    def topic_uses(self, limit: int) -> Iterator[tuple[str, str, int, int]]:
+        """The commonest pairs of a point's own topic and its aspect's key, with their reviews and complaints."""
+        query = """SELECT model_topic, aspect, count(DISTINCT review),
+                count(DISTINCT CASE sentiment WHEN 'negative' THEN review END)
+            FROM points WHERE model_topic != '' GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ?"""
+        return self.query(query, limit)
+
+    def lower_case_aspects(self, limit: int) -> dict[str, str]:
+        """For the keys of the commonest aspects, the user's name or else the usual spelling."""
+        query = "SELECT aspect, folded FROM points GROUP BY 1, 2 ORDER BY count(*) DESC, 2 LIMIT ?"
+        spellings = dict(reversed(self.query(query, limit).fetchall()))
+        return spellings | {key: fold(name) for key, name in self.query("SELECT key, name FROM synonym_names")}
+
     def leading_aspects(self, limit: int) -> set[str]:
         """The keys of the aspects with most complaints, and of those with most reviews."""
         query = "SELECT aspect FROM points {} GROUP BY aspect ORDER BY count(DISTINCT review) DESC, aspect LIMIT ?"

@@ -16,12 +16,13 @@ from aspectra.reporting.statistics.intervals import net_interval
 from aspectra.reporting.statistics.periods import Calendar, DailyCounts
 from aspectra.reporting.statistics.trends import Series, find_trends, untested
 from aspectra.reporting.terms import Synonyms, aspect_key, names_by_key
-from aspectra.reporting.topics import Embed, assign_topics
+from aspectra.reporting.topics import assign_topics
 from aspectra.reporting.wording import BLANK, IMPLICIT, UNSORTED, is_fixable
 from aspectra.schema import OVERALL, SENTIMENTS
 from aspectra.tables.cells import cell_text
 from aspectra.tables.dates import DateColumn, DateOrder
 from aspectra.tables.ratings import RatingColumn
+from aspectra.topics.named import Embed
 
 QUOTES = 3
 OPINIONS = 6
@@ -56,7 +57,7 @@ def summarize(
         date_order: "dmy", "mdy" or "ymd", for dates such as 03/04/2024.
         rating_column: The key that holds each review's rating.
         topics: The topic names that the extractor was given, if any. Without them, near-equal topics are merged.
-        embed: Gives the unit vectors of texts, for that merging.
+        embed: Gives the unit vectors of texts, for that merging. By default the bundled model does.
         provenance: What to say about the input. It is read after the last review.
         top: List only so many aspects, the most reviewed.
         top_groups: List only so many groups, the largest.

@@ -1,15 +1,30 @@
 """The topic under which each point is counted."""
 
-from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from aspectra.errors import AspectraError
 from aspectra.reporting.ledger import NO_TOPIC, Ledger
-from aspectra.reporting.results import TopicSource
+from aspectra.reporting.results import Summary, TopicSource
+from aspectra.reporting.terms import aspect_key
+from aspectra.reporting.wording import IMPLICIT
+from aspectra.schema import OVERALL
+from aspectra.text.words import content_key
+from aspectra.topics import format_name_lists
+from aspectra.topics.found import MOST_USES, Use, find_topics
+from aspectra.topics.named import Embed
 
-Embed = Callable[[list[str]], np.ndarray]
+if TYPE_CHECKING:
+    from aspectra.inference import TripletExtractor
 
 ASPECTS_AS_TOPICS = 30
+
+_FILE_HEADING = """\
+# A topic on each line. After the colon come hints: other words for it, or example sentences.
+# Rename, merge, add or delete topics, and give this file to --topics.
+"""
 
 
 def assign_topics(ledger: Ledger, are_named: bool, embed: Embed | None) -> TopicSource:
@@ -19,6 +34,42 @@ def assign_topics(ledger: Ledger, are_named: bool, embed: Embed | None) -> Topic
         leading = ledger.leading_aspects(ASPECTS_AS_TOPICS)
         ledger.assign_topics(lambda _, aspect: aspect if aspect in leading else NO_TOPIC)
         return "aspects"
-    ledger.assign_topics(lambda topic, _: topic or NO_TOPIC)
-    # Only with the user's topics can a point fit none.
-    return "named" if are_named or NO_TOPIC in model_topics else "found"
+    if are_named or NO_TOPIC in model_topics:  # Only with the user's topics can a point fit none.
+        ledger.assign_topics(lambda topic, _: topic or NO_TOPIC)
+        return "named"
+    spellings = ledger.lower_case_aspects(MOST_USES) | {aspect_key(IMPLICIT): ""}
+
+    def spelled(topic: str, key: str) -> tuple[str, str]:
+        """A topic that is named after the point's aspect takes that aspect's usual spelling."""
+        aspect = spellings.get(key, key)
+        return aspect if aspect and topic != OVERALL and aspect_key(topic) == key else topic, aspect
+
+    uses = (Use(*spelled(topic, key), *counts) for topic, key, *counts in ledger.topic_uses(MOST_USES))
+    found = find_topics(uses, embed or bundled_embed)
+    ledger.assign_topics(lambda topic, key: (topic and found.topic_of(*spelled(topic, key))) or NO_TOPIC)
+    return "found"
+
+
+def topics_file(summary: Summary) -> str:
+    """The summary's topics as the text of a topics file. The names that were merged into a topic are its hints."""
+    hints = {
+        topic.name: [hint for hint in topic.hints if content_key(hint) and topic.name != OVERALL]
+        for topic in summary.topics
+        if topic.name != IMPLICIT and content_key(topic.name)
+    }
+    if not hints:
+        raise AspectraError("The reviews make no points, so there are no topics to save.")
+    return _FILE_HEADING + format_name_lists(hints)
+
+
+def bundled_embed(texts: list[str]) -> np.ndarray:
+    """The bundled model's vectors, for topics that came without a model. If it has none, no two texts are alike."""
+    model = _bundled_model()
+    return model.embed(texts) if model.has_topics else np.eye(len(texts))
+
+
+@cache
+def _bundled_model() -> "TripletExtractor":
+    from aspectra.inference import TripletExtractor
+
+    return TripletExtractor.load(device="cpu")

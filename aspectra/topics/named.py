@@ -11,6 +11,11 @@ from aspectra.topics.topic_set import TopicSet
 Embed = Callable[[list[str]], np.ndarray]  # From texts to unit vectors [texts, size].
 
 
+def point_features(points: Sequence[Triplet]) -> np.ndarray:
+    """What learned weights see of each point."""
+    return np.array([np.concatenate([*point["vectors"][:3], [1]], dtype=np.float32) for point in points])
+
+
 class TopicSorter:
     def __init__(self, topics: TopicSet, embed: Embed) -> None:
         self.topics = topics

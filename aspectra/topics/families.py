@@ -1,0 +1,27 @@
+"""Known topic names that mean nearly the same. An embedding alone finds only some of them."""
+
+from functools import cache
+from importlib.resources import files
+
+from aspectra.topics.name_lists import parse_name_lists
+
+
+def family_of(name: str) -> str:
+    """The general name for a lower-case name: "price" for "hidden fees". Any other name is its own family."""
+    return _general_names().get(name, name)
+
+
+def members_of(name: str) -> list[str]:
+    """All the names of its family, the general one first."""
+    return [family := family_of(name), *_families().get(family, ())]
+
+
+@cache
+def _families() -> dict[str, list[str]]:
+    path = files(__package__) / "families.txt"
+    return parse_name_lists(path.read_text(encoding="utf-8"), path)
+
+
+@cache
+def _general_names() -> dict[str, str]:
+    return {member: family for family, members in _families().items() for member in members}
