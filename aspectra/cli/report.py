@@ -32,13 +32,10 @@ def report(
     from aspectra.reporting.wording import notes
 
     reviews = files.open(by_review=True)
-    protected = [*(file.name for file in reviews.files), *triplets.files]
-    with atomic_output(output, [*protected, *([str(counting.synonyms)] if counting.synonyms else [])]) as path:
+    with atomic_output(output, counting.files(reviews, triplets)) as path:
         if output.suffix.lower() not in (".html", ".htm"):
             raise AspectraError(f"A report is a web page: expected an output that ends in .html, found {output}.")
-        result = counting.summarize(
-            context, reviews, triplets.extraction(model), top=MAX_ASPECTS, top_groups=MAX_GROUPS
-        )
+        result = counting.summarize(context, reviews, triplets, model, top=MAX_ASPECTS, top_groups=MAX_GROUPS)
         sources = [Path(file.source.name).name for file in reviews.files]
         page = render_report(result, sources, title, texts=texts)
         path.write_bytes(page.encode())

@@ -1,16 +1,16 @@
 """`aspectra summary`: what reviews say about each topic and aspect, in the terminal."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from aspectra.cli.messages import TerminalObserver
+from aspectra.cli.messages import TerminalObserver, say
 from aspectra.cli.options import InputOptions, ModelOptions, TripletOptions
-from aspectra.jobs import Extraction
-from aspectra.tables import Reviews
+from aspectra.tables import Reviews, atomic_output
 
 if TYPE_CHECKING:
     from aspectra.reporting import Summary
@@ -36,36 +36,56 @@ class SummaryOptions:
         str | None,
         typer.Option(help="A column of ratings, to see what complaints cost, or 'none'. Default: from the file."),
     ] = None
-    synonyms: Annotated[Path | None, typer.Option(help="A text file with lines such as 'staff: waiter, server'.")] = (
-        None
-    )
+    synonyms: Annotated[Path | None, typer.Option(help="A file with lines such as 'staff: waiter, server'.")] = None
     keep_repeats: Annotated[bool, typer.Option("--keep-repeats", help="Count the copies of a review too.")] = False
+    save_topics: Annotated[
+        Path | None, typer.Option(help="Write the topics that were found to this file, to edit for --topics.")
+    ] = None
 
-    def summarize(self, context: typer.Context, reviews: Reviews, extraction: Extraction, **limits: Any) -> "Summary":
+    def files(self, reviews: Reviews, triplets: TripletOptions) -> list[str]:
+        """All that a summary reads."""
+        return [
+            *(file.name for file in reviews.files),
+            *triplets.files,
+            *([str(self.synonyms)] if self.synonyms else []),
+        ]
+
+    def summarize(
+        self, context: typer.Context, reviews: Reviews, triplets: TripletOptions, model: ModelOptions, **limits: Any
+    ) -> "Summary":
         from aspectra.jobs.summaries import summarize_reviews
         from aspectra.reporting import read_synonyms
+        from aspectra.reporting.topics import topics_file
 
-        return summarize_reviews(
-            reviews,
-            extraction,
-            group_by=self.group_by,
-            date_column=self.date_column,
-            date_order=self.date_order,
-            rating_column=self.rating_column,
-            keep_repeats=self.keep_repeats,
-            synonyms=read_synonyms(self.synonyms) if self.synonyms else None,
-            observer=TerminalObserver(context.command),
-            **limits,
-        )
+        saving = atomic_output(self.save_topics, self.files(reviews, triplets)) if self.save_topics else nullcontext()
+        with saving as path:
+            result = summarize_reviews(
+                reviews,
+                triplets.extraction(model),
+                group_by=self.group_by,
+                date_column=self.date_column,
+                date_order=self.date_order,
+                rating_column=self.rating_column,
+                keep_repeats=self.keep_repeats,
+                synonyms=read_synonyms(self.synonyms) if self.synonyms else None,
+                observer=TerminalObserver(context.command),
+                **limits,
+            )
+            if path:
+                path.write_bytes(topics_file(result).encode())
+        if self.save_topics:
+            say(f"Wrote the topics to {self.save_topics}")
+        return result
 
 
 def summary(
     context: typer.Context,
     counting: SummaryOptions,
     top: Annotated[
-        int | None, typer.Option(min=1, help=f"The aspects and groups to list. Default: {_TABLE_ROWS}; as JSON, all.")
+        int | None,
+        typer.Option(min=1, help=f"The topics, aspects and groups to list. Default: {_TABLE_ROWS}; as JSON, all."),
     ] = None,
-    examples: Annotated[bool, typer.Option("--examples", help="Add quotes for each aspect.")] = False,
+    examples: Annotated[bool, typer.Option("--examples", help="Add quotes for each topic.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with everything.")] = False,
     *,
     triplets: TripletOptions,
@@ -81,9 +101,7 @@ def summary(
     from aspectra.reporting.terminal import render_summary
 
     top = top or (None if as_json else _TABLE_ROWS)
-    result = counting.summarize(
-        context, files.open(by_review=True), triplets.extraction(model), top=top, top_groups=top
-    )
+    result = counting.summarize(context, files.open(by_review=True), triplets, model, top=top, top_groups=top)
     if as_json:
         print(json.dumps(asdict(result)))
     else:

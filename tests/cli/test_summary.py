@@ -61,3 +61,10 @@ def test_triplets_saved_as_a_table_need_no_model_either(tmp_path, labelled, suff
     writer_for(str(path), layout)(path, layout, pairs)
     result = CliRunner().invoke(app, ["summary", str(path), "--json", "--model", "absent"], catch_exceptions=False)
     assert [(aspect["name"], aspect["negative"]) for aspect in json.loads(result.stdout)["aspects"]] == [("tea", 1)]
+
+
+def test_the_topics_that_were_counted_can_be_saved_as_a_topics_file(run, labelled, tmp_path):
+    from aspectra.topics import read_topics
+
+    run([labelled("Cold soup", ("soup", "Cold", "negative"))], "--save-topics", str(tmp_path / "topics.txt"))
+    assert list(read_topics(tmp_path / "topics.txt")) == ["soup"]
