@@ -18,10 +18,10 @@ from aspectra.cli.distill import distill
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
-from aspectra.cli.flags import named_command, with_flags
-from aspectra.cli.groups import with_option_groups
 from aspectra.cli.label import label
 from aspectra.cli.messages import SayingHandler
+from aspectra.cli.options.flags import named_command, with_flags
+from aspectra.cli.options.groups import with_option_groups
 from aspectra.cli.report import report
 from aspectra.cli.serve import serve
 from aspectra.cli.summary import summary

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from aspectra.cli.flags import with_flags
+from aspectra.cli.options.flags import with_flags
 from aspectra.jobs import Observer
 from aspectra.tables.writers.escapes import escaped
 

@@ -2,7 +2,7 @@ import pytest
 import typer
 
 from aspectra.cli.app import app
-from aspectra.cli.flags import named_command, with_flags
+from aspectra.cli.options.flags import named_command, with_flags
 from aspectra.errors import parameter
 
 
