@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from aspectra.cli.options import InputOptions, ModelOptions, TreeFile, column_names
-from aspectra.cli.options.results import ResultOptions
+from aspectra.cli.results import ResultOptions
 from aspectra.errors import AspectraError
 from aspectra.jobs import Classification
 

@@ -10,7 +10,7 @@ import typer
 
 from aspectra.cli.messages import say
 from aspectra.cli.options import InputOptions, ModelOptions, TripletOptions
-from aspectra.cli.options.results import ResultOptions
+from aspectra.cli.results import ResultOptions
 from aspectra.errors import AspectraError
 from aspectra.tables.writers.results import Layout, Pair
 
