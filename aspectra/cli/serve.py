@@ -1,6 +1,7 @@
 """`aspectra serve`."""
 
 import os
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -27,18 +28,18 @@ def serve(
     The routes are described at /docs. If ASPECTRA_API_KEY is set, requests must send it as a bearer token.
     """
     from aspectra.inference import AspectClassifier
+    from aspectra.integrations.options import with_files_read
     from aspectra.integrations.server import running
     from aspectra.integrations.server.app import create_app
 
     if (key := os.environ.get(KEY_VARIABLE)) is not None and not (key := key.strip()):
         raise AspectraError(f"{KEY_VARIABLE} is empty. Give it a key, or unset it to serve without one.")
-    extraction = triplets.extraction(model)
-    names = "threshold", "explicit", "topics", "corrections", "any_language", "batch_size"
-    options = {name: getattr(extraction, name) for name in names}
+    options = with_files_read(asdict(triplets) | {"any_language": model.any_language, "batch_size": model.batch_size})
     with running.listen(host, port) as listener:
-        running.warm_up(extraction.model, options)
-        sentiments = AspectClassifier.load(**model.loading | {"model": classifier, "revision": None})
-        app = create_app(extraction.model, sentiments, options, key=key, max_bytes=max_bytes, max_queue=max_queue)
+        extractor = model.load_extractor()
+        running.warm_up(extractor, options)
+        sentiments = AspectClassifier.load(classifier, model.device, model.backend, model.threads)
+        app = create_app(extractor, sentiments, options, key=key, max_bytes=max_bytes, max_queue=max_queue)
         if not (key or running.is_loopback(listener)):
             say(f"Anyone who reaches this port can use the server. To ask for a key, set {KEY_VARIABLE}.")
         say(f"Serving on {running.url_of(listener)}")

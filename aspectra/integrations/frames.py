@@ -10,7 +10,6 @@ import narwhals.stable.v2 as nw
 
 from aspectra.errors import AspectraError, NotTextError, UnknownOptionError, parameter
 from aspectra.inference import TripletExtractor
-from aspectra.inference.corrections import read_corrections
 from aspectra.jobs import Extraction
 from aspectra.tables import Cell, Review
 from aspectra.tables.columns import find_column
@@ -19,7 +18,6 @@ from aspectra.tables.readers.table import SAMPLE_ROWS, Table
 from aspectra.tables.roles import polarity_of
 from aspectra.tables.text_columns import find_text_columns, translations_among
 from aspectra.text.language import language_name
-from aspectra.topics import read_topics
 
 logger = logging.getLogger(__name__)
 
@@ -59,9 +57,6 @@ def extract_frame(
     [[7, 'soup', 'cold', 'negative']]
     """
     UnknownOptionError.check(options, _OPTIONS)
-    for name, read in {"topics": read_topics, "corrections": read_corrections}.items():
-        if options.get(name) is not None:
-            options[name] = read(options[name])  # type: ignore[operator]
     table = _as_table(frame)
     text_columns = _text_columns(table) if text_column is None else _named(table, text_column)
     if not text_columns:

@@ -43,12 +43,10 @@ class AspectraComponent:
     def __init__(self, loading: dict[str, Any], options: dict[str, Any]) -> None:
         # spaCy imports this module whenever it starts, so the model's libraries wait until here.
         from aspectra.inference import TripletExtractor
-        from aspectra.inference.corrections import read_corrections
-        from aspectra.topics import read_topics
+        from aspectra.integrations.options import with_files_read
 
         self.extractor = TripletExtractor.load(**loading)
-        readers: dict[str, Any] = {"topics": read_topics, "corrections": read_corrections}
-        self.options = options | {name: read(options[name]) for name, read in readers.items() if options[name]}
+        self.options = with_files_read(options)
         self.extractor.extract([], **self.options)  # A wrong option fails now.
         _add_extensions()
 

@@ -245,6 +245,7 @@ def test_the_command_finishes_accepted_requests_after_sigterm(bundled, labelled,
         try:
             address = urlsplit(server.stderr.readline().split()[-1])
             assert address.hostname == "127.0.0.1"
+            corrections.unlink()
             texts = [text, *(f"The soup was cold on day {day}." for day in range(300))]
             connection = send(address.port, "/extract", {"inputs": texts})
             wait_for_metric(address.port, 'aspectra_batch_requests_count{lane="medium"} 1.0')

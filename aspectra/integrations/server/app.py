@@ -11,10 +11,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from aspectra.errors import AspectraError
 from aspectra.inference import AspectClassifier, TripletExtractor
+from aspectra.integrations.options import with_files_read
 from aspectra.integrations.server import bodies, documentation
 from aspectra.integrations.server.gate import Gate, failure, has_key, json_response, no_key
 from aspectra.integrations.server.lanes import LANE_SIZES, Call, ClientLeftError, Job, Lane, QueueFullError, lane_for
@@ -24,7 +26,7 @@ from aspectra.topics import read_topics
 
 logger = logging.getLogger(__name__)
 
-_BODIES = {
+_BODIES: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
     "/extract": (bodies.ExtractBody, bodies.ExtractParameters),
     "/classify": (bodies.ClassifyBody, bodies.ClassifyParameters),
 }
@@ -49,7 +51,7 @@ def create_app(
         max_bytes: The size of the largest request.
         max_queue: The most requests that wait or run in each lane.
     """
-    extract_options = dict(options or {})
+    extract_options = with_files_read(options or {})
     classify_options = {name: extract_options[name] for name in extract_options.keys() & {"any_language", "batch_size"}}
     metrics = Metrics()
     queued_bytes = _QUEUED_BODIES * max(max_bytes, 1_000_000)
