@@ -1,13 +1,10 @@
 """What a summary holds. `dataclasses.asdict` makes any of it ready for JSON. Dates are ISO dates."""
 
 from dataclasses import InitVar, dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 from aspectra.reporting.provenance import Provenance
 from aspectra.schema import Label, Sentiment
-
-if TYPE_CHECKING:
-    from aspectra.reporting.ledger import Ledger
 
 Direction = Literal["rising", "falling", "no clear change", "too few reviews"]
 TopicSource = Literal["found", "named", "aspects"]
@@ -196,11 +193,8 @@ class Summary:
     timeline: Timeline | None
     ratings: Ratings | None
     provenance: Provenance
-    # The reviews themselves, for the report. This is no field, so that `asdict` leaves it out.
-    if TYPE_CHECKING:
-        ledger: Ledger | None = None
-    else:
-        ledger: InitVar["Ledger | None"] = None
+    # The `Ledger` of the reviews themselves, for the report. It is no field, so that `asdict` leaves it out.
+    ledger: InitVar[Any] = None
 
-        def __post_init__(self, ledger: "Ledger | None") -> None:
-            object.__setattr__(self, "ledger", ledger)
+    def __post_init__(self, ledger: Any) -> None:
+        object.__setattr__(self, "ledger", ledger)

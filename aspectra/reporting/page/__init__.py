@@ -45,8 +45,8 @@ def render_report(
     The page holds the reviews themselves, unless `texts` is False.
     """
     counts, packed_texts, quoted, held = "", "", "", 0
-    if summary.ledger is not None and summary.reviews_with_triplets:
-        data = PageData(summary, summary.ledger, texts)
+    if (ledger := vars(summary)["ledger"]) is not None and summary.reviews_with_triplets:
+        data = PageData(summary, ledger, texts)
         counts = data.counts()
         if texts:
             packed_texts, held = data.texts(max(_DATA_BYTES - len(counts), _LEAST_TEXT_BYTES))
