@@ -148,7 +148,7 @@ def overload_cases(extract: Pipeline, sentences: Iterator[str]) -> dict[str, lis
     batches = [reviews_of(sentences, 40) for _ in range(5)]
     items = [{"text": text, "aspects": [max(text.split(), key=len), "price"]} for text in reviews_of(sentences, 100)]
     classified = zip(items, pipeline(SENTIMENT_TASK, device="cpu")(items), strict=True)
-    long = " ".join(reviews_of(sentences, 1, [800]) * 5)  # Over a third of the largest request.
+    long = " ".join(reviews_of(sentences, 1, [400]) * 10)  # Over a third of the largest request.
     return {
         "review": cases_of(extract, reviews_of(sentences, 2000)),
         "classify": [Case.of(item, answer, path="/classify") for item, answer in classified],

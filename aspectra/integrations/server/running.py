@@ -15,6 +15,7 @@ from aspectra.errors import AspectraError, parameter
 from aspectra.inference import TripletExtractor
 
 _WARM_UP = ["The soup was cold.", "Die Suppe war kalt."]  # The second loads the language identifier.
+_IDLE_SECONDS = 75  # Past a load balancer's usual minute, so that it never sends on a connection that is closing.
 _SWITCH_SECONDS = 0.001  # How long a small request's thread waits for a large one's to hand over the interpreter.
 
 
@@ -45,8 +46,16 @@ def warm_up(extractor: TripletExtractor, options: Mapping[str, Any]) -> None:
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until SIGTERM or Ctrl-C, then answer the requests that were accepted, and return."""
-    # An access log would hold each address in full, where a client may have put a text.
-    server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none", lifespan="off"))
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # It would hold each address in full, where a client may have put a text.
+        log_level="warning",
+        timeout_keep_alive=_IDLE_SECONDS,
+        proxy_headers=False,
+        ws="none",
+        lifespan="off",
+    )
+    server = uvicorn.Server(config)
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # What was loaded so far stays, so no collection needs to look at it.
     for stop in signal.SIGINT, signal.SIGTERM:  # Uvicorn raises the signal again once it has stopped.
