@@ -38,7 +38,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/light.installed: $(DEPENDENCIES) | $(BIN)/python
-	$(INSTALL) --no-warn-conflicts --requirement requirements/light.txt
+	$(INSTALL) --no-compile --no-warn-conflicts --requirement requirements/light.txt
 	$(INSTALL) --no-deps --editable .
 	@touch $@
 
