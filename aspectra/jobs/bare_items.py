@@ -1,10 +1,10 @@
 """Things that are merely named in a column of pros or cons. There, a bare "The parking" is praise or a complaint."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from aspectra.schema import Sentiment, Span, Triplet
+from aspectra.schema import OVERALL, Sentiment, Span, Triplet
 
 _MAX_WORDS = 6
 _SENTENCE = re.compile(r"(?:[^.!?;\r\n•]|\.(?=\w))+")
@@ -14,7 +14,7 @@ _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _NOT_IN_A_NAME = re.compile(
     r"i|we|you|he|she|it|they|me|us|them|this|that|there|(i|we|you|it|they|that|there)['’]\w+|\w+n['’]t"
     r"|am|is|are|was|were|be|been|has|have|had|do|does|did|can|cannot|could|will|would|should|not|never|but|if"
-    r"|nothing|none|any|anything|complaints?|issues?|problems?|negatives?|positives?|pros?|cons?|comments?"
+    r"|nothing|none|zero|zilch|any|anything|complaints?|issues?|problems?|negatives?|positives?|pros?|cons?|comments?"
     r"|see|show|read|above|below|same|thanks?|yes|ok|okay|fine|etc|overall|otherwise|however|honestly|really|https?|www|br",
     re.IGNORECASE,
 )
@@ -23,9 +23,10 @@ _NOT_IN_A_NAME = re.compile(
 class BareItem(NamedTuple):
     phrase: Span  # "The parking"
     name: Span  # "parking"
+    sentiment: Sentiment  # That of its column.
 
 
-def bare_items(text: str) -> Iterator[BareItem]:
+def bare_items(text: str, sentiment: Sentiment) -> Iterator[BareItem]:
     """The items of each sentence that is only a name, or a list of names."""
     for sentence in _SENTENCE.finditer(text):
         items = list(_ITEM.finditer(text, *sentence.span()))
@@ -33,12 +34,12 @@ def bare_items(text: str) -> Iterator[BareItem]:
         if all(len(of_item) <= _MAX_WORDS and not any(map(_NOT_IN_A_NAME.fullmatch, of_item)) for of_item in words):
             for item in items:
                 if re.search(r"[^\W\d_]{2}", text[item.end("article") : item.end()]):
-                    yield BareItem(item.span(), (item.end("article"), item.end()))
+                    yield BareItem(item.span(), (item.end("article"), item.end()), sentiment)
 
 
-def as_sentence(text: str, item: BareItem, sentiment: Sentiment) -> str:
-    """What the item and its column say together, for a model to find the topic in."""
-    return f"The {text[slice(*item.name)]} was {'good' if sentiment == 'positive' else 'bad'}."
+def as_sentence(text: str, item: BareItem) -> str:
+    """What the item and its column say together, for a model to read."""
+    return f"The {text[slice(*item.name)]} was {'good' if item.sentiment == 'positive' else 'bad'}."
 
 
 def lies_in(item: BareItem, result: Mapping[str, Any]) -> bool:
@@ -48,12 +49,29 @@ def lies_in(item: BareItem, result: Mapping[str, Any]) -> bool:
     return any(result[f"{term}_start"] < end and start < result[f"{term}_end"] for term in terms)
 
 
-def as_triplet(text: str, item: BareItem, sentiment: Sentiment) -> Triplet:
+def is_judged(item: BareItem, found: Sequence[Triplet], in_sentence: Sequence[Triplet]) -> bool:
+    """Whether the item has a sentiment in its own words, so that what the model `found` in it stands.
+
+    A model that knows unnamed aspects takes a lone noun for an opinion, and guesses its sentiment. A real opinion, such
+    as "All good" under cons, shows in that the model finds it `in_sentence` too, against the sentence's own verdict.
+    """
+    judgements = [triplet for triplet in found if triplet["sentiment"] != "neutral"]
+    if not judgements:
+        return False
+    if any(one["aspect"] or one.get("request") or one.get("topic") == OVERALL for one in judgements):
+        return True
+    if all(one["sentiment"] == item.sentiment for one in judgements):
+        return item.name == item.phrase or any(one["opinion_start"] < item.name[0] for one in judgements)
+    is_a_thing = item.name != item.phrase or any(one.get("topic") != OVERALL for one in in_sentence)
+    return not is_a_thing or any(one["sentiment"] != item.sentiment for one in in_sentence)
+
+
+def as_triplet(text: str, item: BareItem) -> Triplet:
     """Its score is 1, as the customer chose the column."""
     return Triplet(
         aspect=text[slice(*item.name)],
         opinion=text[slice(*item.phrase)],
-        sentiment=sentiment,
+        sentiment=item.sentiment,
         score=1.0,
         aspect_start=item.name[0],
         aspect_end=item.name[1],

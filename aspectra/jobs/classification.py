@@ -61,7 +61,7 @@ class Classification(Analysis):
     def _of_cell(self, cell: Cell, found: Sequence[Results]) -> Results:
         """A name that stands bare in a column of pros or cons has the column's sentiment."""
         [results] = found
-        items = list(bare_items(cell.passage)) if cell.polarity else []
+        items = list(bare_items(cell.passage, cell.polarity)) if cell.polarity else []
         for result in results:
             if result["sentiment"] and any(
                 lies_in(item, result) and (result["sentiment"] == "neutral" or item.name == _span(result))

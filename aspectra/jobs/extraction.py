@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from aspectra.jobs.analysis import Analysis, Results
-from aspectra.jobs.bare_items import BareItem, as_sentence, as_triplet, bare_items, lies_in
+from aspectra.jobs.bare_items import BareItem, as_sentence, as_triplet, bare_items, is_judged, lies_in
 from aspectra.tables import Cell, Review, Reviews
 from aspectra.tables.writers.results import Layout
 
@@ -92,21 +92,19 @@ class Extraction(Analysis):
         """The papers' task has none, as it needs an evaluative word. A corrected text has only its labels."""
         if not cell.polarity or self.explicit or cell.text in self._corrected_texts:
             return []
-        return list(bare_items(cell.passage))
+        return list(bare_items(cell.passage, cell.polarity))
 
     def _texts(self, cell: Cell) -> list[str]:
-        if not (cell.polarity and self.model.has_topics):
-            return [cell.passage]
-        return [cell.passage, *(as_sentence(cell.passage, item, cell.polarity) for item in self._bare_items(cell))]
+        return [cell.passage, *(as_sentence(cell.passage, item) for item in self._bare_items(cell))]
 
     def _of_cell(self, cell: Cell, found: Sequence[Results]) -> Results:
-        triplets, *of_items = found
-        for number, item in enumerate(self._bare_items(cell)):
-            if not cell.polarity or any(lies_in(item, one) and one["sentiment"] != "neutral" for one in triplets):
+        triplets, *of_sentences = found
+        for item, of_sentence in zip(self._bare_items(cell), of_sentences, strict=True):
+            if is_judged(item, [triplet for triplet in triplets if lies_in(item, triplet)], of_sentence):
                 continue
-            topic = of_items[number][0]["topic"] if of_items and of_items[number] else None
+            topic = of_sentence[-1].get("topic") if of_sentence else None
             optional: dict[str, Any] = {"request": False, "topic": topic, "evidence": []}
-            made = {**as_triplet(cell.passage, item, cell.polarity), **{k: optional[k] for k in self._optional_keys}}
+            made = {**as_triplet(cell.passage, item), **{key: optional[key] for key in self._optional_keys}}
             others = (triplet for triplet in triplets if not lies_in(item, triplet))
             triplets = sorted([*others, made], key=lambda triplet: triplet["opinion_start"])
         return triplets

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aspectra.jobs import Classification, write_results
-from aspectra.jobs.bare_items import bare_items
+from aspectra.jobs.bare_items import bare_items, is_judged
 from aspectra.tables import open_reviews
 
 
@@ -62,12 +62,31 @@ def test_a_bare_name_has_its_columns_sentiment_and_a_topic(extraction, write):
     ],
 )
 def test_what_is_a_bare_name(text, names):
-    assert [text[slice(*item.name)] for item in bare_items(text)] == names
+    assert [text[slice(*item.name)] for item in bare_items(text, "negative")] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "in_sentence", "stands"),
+    [
+        ("The parking", (None, "positive", "parking"), ["negative"], False),
+        ("The price", (None, "negative", "price"), ["negative"], False),
+        ("Pricey", (None, "negative", "price"), ["negative"], True),
+        ("Very clean", (None, "positive", "cleanliness"), ["positive", "negative"], True),
+        ("Perfect", (None, "positive", "overall"), ["negative"], True),
+        ("Nice pool", ("pool", "positive", "pool"), ["negative"], True),
+    ],
+)
+def test_a_models_guess_at_a_lone_noun_gives_way_to_the_column(text, found, in_sentence, stands):
+    [item] = bare_items(text, "negative")
+    triplet = dict(zip(("aspect", "sentiment", "topic"), found, strict=True)) | {"opinion_start": item.name[0]}
+    assert is_judged(item, [triplet], [{"sentiment": sentiment} for sentiment in in_sentence]) == stands
 
 
 @given(st.text("ab ,.;\n-the"))
 def test_bare_items_lie_in_order_inside_their_text(text):
-    offsets = [offset for item in bare_items(text) for offset in (item.phrase[0], *item.name, item.phrase[1])]
+    offsets = [
+        offset for item in bare_items(text, "negative") for offset in (item.phrase[0], *item.name, item.phrase[1])
+    ]
     assert offsets == sorted(offsets) and all(0 <= offset <= len(text) for offset in offsets)
 
 
