@@ -12,7 +12,7 @@ CONTEXT = 100
 _LONGEST_TERM = 100
 _CANDIDATES = 300
 _FINALISTS = 20  # Those whose reviews are read.
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\s*\n\s*|(?<=[a-z][.!?])(?=[A-Z])")
 _WORD = re.compile(r"\w{3,}")
 _FILLERS = set(
     _WORD.findall(
@@ -48,9 +48,12 @@ def choose_quotes(
         ORDER BY sureness DESC LIMIT ?"""
     surest = ledger.query(query, key, sentiment, requests, _CANDIDATES).fetchall()
     typicality = _typicality([f"{opinion} {aspect}" for _, _, opinion, aspect in surest])
+    stems = [word[:5] for word in _WORD.findall(key.lower())]  # A quote that names its topic explains itself.
     candidates = [
-        _Candidate(point, opinion, sureness + 0.4 * typical)
-        for (point, sureness, opinion, _), typical in zip(surest, typicality, strict=True)
+        _Candidate(
+            point, opinion, sureness + 0.4 * typical + 0.1 * any(stem in f"{opinion} {aspect}" for stem in stems)
+        )
+        for (point, sureness, opinion, aspect), typical in zip(surest, typicality, strict=True)
     ]
     finalists = _varied(candidates, per_opinion=4)[:_FINALISTS]
     quotes = {point: _quote(ledger, point) for point, _, _ in finalists}
@@ -93,7 +96,7 @@ def _quote(ledger: Ledger, point: int) -> Quote:
 
 def _readability(quote: str) -> float:
     """1 for a whole sentence that is long enough to say something and short enough to take in at a glance."""
-    return min(1, len(quote) / 50, 120 / len(quote)) - ("…" in quote) / 2
+    return min(1, len(quote) / 50, 120 / len(quote)) - ("…" in quote)
 
 
 def excerpt(text: str, sentiment: Sentiment, spans: dict[str, Span]) -> tuple[str, Label]:
@@ -121,15 +124,20 @@ def excerpt(text: str, sentiment: Sentiment, spans: dict[str, Span]) -> tuple[st
 
 
 def _starts_sentence(text: str, position: int) -> bool:
-    breaks = _SENTENCE_BREAK.finditer(text, max(0, position - CONTEXT), position)
-    return position == 0 or any(found.end() == position for found in breaks)
+    return position == 0 or position in _sentence_starts(text, position)
+
+
+def _sentence_starts(text: str, position: int) -> list[int]:
+    """Those within `CONTEXT` up to `position`."""
+    breaks = _SENTENCE_BREAK.finditer(text, max(0, position - CONTEXT), position + 1)
+    return [found.end() for found in breaks if found.end() <= position]
 
 
 def _sentence_start(text: str, start: int) -> int:
     """Of the sentence at `start`, or of the earliest word within `CONTEXT`."""
     limit = max(0, start - CONTEXT)
-    if breaks := list(_SENTENCE_BREAK.finditer(text, limit, start)):
-        return breaks[-1].end()
+    if starts := _sentence_starts(text, start):
+        return starts[-1]
     return limit and max(limit, text.find(" ", limit, start) + 1)
 
 

@@ -82,7 +82,7 @@ def _topics(summary: Summary, topics: list[Topic]) -> Iterator[RenderableType]:
         cells = [f"{topic.complaints:,}", percent(topic.complaints / summary.reviews)]
         if ratings:
             impacts = topic.impact, topic.impact_low, topic.impact_high
-            value, low, high = ("" if value is None else wording.impact(value, ratings) for value in impacts)
+            value, low, high = ("" if value is None else wording.impact(value, summary) for value in impacts)
             cells += [value, value and f"{low}…{high}"]
         about = ", ".join(clip(term, 30) for term in _complained_of(topic)[:3])
         table.add_row(_plain(clip(topic.name, 30), "bold"), *cells, f"{topic.praise:,}", _plain(about))

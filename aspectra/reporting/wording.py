@@ -66,15 +66,18 @@ def points(net: float) -> str:
     return signed(100 * net)
 
 
-def impact_format(ratings: Ratings) -> tuple[float, int, str]:
+def impact_format(summary: Summary) -> tuple[float, int, str]:
     """An impact's factor, digits and unit. With thumbs, it is in percentage points of thumbs up."""
-    if ratings.unit == "thumbs":
-        return 100 / (ratings.high - ratings.low), 1, "points"
-    return 1, 1 if ratings.high > 10 else 2, ratings.unit
+    ratings = summary.ratings
+    assert ratings
+    is_thumbs = ratings.unit == "thumbs"
+    factor = 100 / (ratings.high - ratings.low) if is_thumbs else 1
+    largest = factor * max((abs(topic.impact or 0) for topic in summary.topics), default=0)
+    return factor, 1 if largest >= 2 else 2 if largest >= 0.1 else 3, "points" if is_thumbs else ratings.unit
 
 
-def impact(value: float, ratings: Ratings) -> str:
-    factor, digits, _ = impact_format(ratings)
+def impact(value: float, summary: Summary) -> str:
+    factor, digits, _ = impact_format(summary)
     return signed(factor * value, digits)
 
 

@@ -83,6 +83,7 @@ def test_an_aspect_that_the_text_does_not_mention_marks_nothing():
 @pytest.mark.parametrize(
     ("text", "quote"),
     [
+        ("We sat down.The tea was cold.We left.", "The tea was cold."),
         ("We sat down. The tea was cold! We left.", "The tea was cold!"),
         ("so " * 50 + "the tea was cold" + " so" * 50, "… " + "so " * 31 + "the tea was cold" + " so" * 30 + " …"),
     ],

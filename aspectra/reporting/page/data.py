@@ -154,7 +154,7 @@ def _findings(summary: Summary) -> dict[str, Any]:
         "noAspect": wording.IMPLICIT,
         "groupBy": summary.group_by,
         "differences": summary.differences,
-        "scale": ratings and ratings.rated and asdict(ratings) | {"impactFormat": wording.impact_format(ratings)},
+        "scale": ratings and ratings.rated and asdict(ratings) | {"impactFormat": wording.impact_format(summary)},
         "unit": timeline and timeline.unit,
         "periods": timeline.periods if timeline else [],
         "latest": latest and latest._asdict(),

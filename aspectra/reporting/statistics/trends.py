@@ -10,7 +10,7 @@ from aspectra.reporting.statistics.periods import Calendar, DailyCounts
 
 MIN_COMPLAINTS = 5
 MIN_REVIEWS = 20  # In each of the periods that are compared.
-LATEST_REVIEWS = 250  # The fewest in which the tripling of an uncommon complaint, one of 3%, shows nine times in ten.
+LATEST_REVIEWS = 250  # So many show the tripling of an uncommon complaint, one of 3%, about nine times in ten.
 
 # How the risk of a false alarm is shared out. A rise in the latest period has the priority 1.
 _OTHER_LENGTHS = 0.05

@@ -293,6 +293,14 @@ def test_a_model_without_topics_and_a_review_of_two_cells(show, labelled):
     assert page.locator("article p").all_inner_texts() == ["row 0", "pros", "Good tea", "cons", "Stale & dry cake"]
 
 
+def test_the_page_cuts_a_quote_where_the_summary_does(show, labelled):
+    texts = ["Hi.  Bad tea here!  Bye", "We sat.Bad jam here.We left.", "Hi\nBad egg\nBye", "Bad ham"]
+    summary = summarize(labelled(text, (re.search(r"Bad (\w+)", text)[1], "Bad", "negative")) for text in texts)
+    shown = {row[0]: row[-1] for row in cells(show(html=render_report(summary)), "fix")}
+    assert shown == {topic.name: topic.quotes[0].text for topic in summary.topics}
+    assert shown == {"tea": "Bad tea here!", "jam": "Bad jam here.", "egg": "Bad egg", "ham": "Bad ham"}
+
+
 def test_without_topics_a_filter_finds_even_the_rarest_aspect(show, says):
     reviews = [says(f"item{n}", "bad", "negative", shop="B" if n == 99 else "A") for n in range(100)]
     page = show("#group=B", render_report(summarize(reviews, group_by="shop")))

@@ -47,16 +47,18 @@ function quoteOf(point) {
   const characters = [...texts[points.review[point]].text];
   const spans = spansOf(point);
   const isBreak = (i) => characters[i] === "\n" || (/\s/.test(characters[i]) && /[.!?]/.test(characters[i - 1]));
+  const isRunOn = (i) => i > 1 && /^[a-z][.!?][A-Z]/.test(characters.slice(i - 2, i + 1).join(""));
   const reach = (from, step) => {
     let i = from;
-    for (; characters[i] !== undefined && !isBreak(i); i += step) {
+    for (; i > 0 && i < characters.length && !isBreak(i) && !isRunOn(i); i += step) {
       if (Math.abs(i - from) > (characters[i] === " " ? 90 : 110)) return [i, "…"];
     }
     return [i, ""];
   };
   const first = Math.min(...spans.map(([start]) => start));
-  const [before, opening] = reach(first - 1, -1);
+  let [before, opening] = reach(first, -1);
+  while (before < first && /\s/.test(characters[before])) before++;
   const [after, closing] = reach(Math.min(first + 400, Math.max(...spans.map(([, end]) => end))), 1);
-  const marks = markedText(characters, [point], [point], before + 1, after);
+  const marks = markedText(characters, [point], [point], before, after);
   return h("span.aspectra-text", opening && "… ", marks, closing && " …");
 }

@@ -72,6 +72,19 @@ function addCosts({ scope }, { chosen, rows }) {
   return true;
 }
 
+/** The two aspects that a topic's points name most, which say more than its name does. */
+function mostNamed(chosen, { topic, name, filters }) {
+  const counts = countPoints(having(chosen, "topic", topic), "aspect");
+  const named = ranked(counts)
+    .filter((aspect) => counts[aspect] > 1)
+    .map((aspect) => names.aspect[aspect]);
+  const links = named
+    .filter((aspect) => aspect !== data.noAspect && aspect.toLowerCase() !== name)
+    .slice(0, 2)
+    .map((aspect, i) => [i > 0 && ", ", link(nameOf(aspect), { ...filters, aspect })]);
+  return links.length > 0 && [" Often about: ", links, "."];
+}
+
 function findings({ scope }, complaints, requests, praise) {
   const finding = (tone, heading, name, href, ...text) =>
     h(
@@ -80,7 +93,7 @@ function findings({ scope }, complaints, requests, praise) {
       h("strong", href ? h("a", { href }, nameOf(name)) : name),
       h("p", text),
     );
-  const leader = (heading, { sentiment, rows: [row, next] }, verb) => {
+  const leader = (heading, { sentiment, chosen, rows: [row, next] }, verb) => {
     if (!row) return finding("", heading, "None found");
     const cost = row.cost?.[2] < 0 && [", at a cost of ", h("b", `${impactText(row.cost[0]).slice(1)} ${impactUnit}`)];
     const level = !row.cost && next?.count === row.count && `, as many as for ${clip(next.name)}`;
@@ -98,6 +111,7 @@ function findings({ scope }, complaints, requests, praise) {
       cost,
       level,
       ".",
+      data.noun === "topic" && mostNamed(chosen, row),
     );
   };
   const worse = () => {
