@@ -17,10 +17,12 @@ from aspectra.inference.corrections import read_corrections, reading
 
 ASPECTS = {"soup", "beat", "ride", "staff", "seat"}
 OPINIONS = {"great": [0.9, 0, 0], "sick": [0, 0.8, 0], "wild": [0, 0.8, 0], "rude": [0, 0.9, 0], "packed": [0, 0.2, 0]}
+OPINIONS["ill"] = OPINIONS["sick"]
 
 
 def meaning(words):
-    vector = sum(np.random.default_rng(zlib.crc32(word.encode())).normal(size=64) for word in words)
+    seeds = (zlib.crc32(word.replace("ill", "sick").encode()) for word in words)
+    vector = sum(np.random.default_rng(seed).normal(size=64) for seed in seeds)
     return vector / np.linalg.norm(vector)
 
 
@@ -160,6 +162,12 @@ def test_with_the_users_topics_a_corrected_topic_stays_if_it_is_one_of_them(extr
 def test_neighbours_that_the_model_got_right_outvote_a_lone_correction(extractor):
     agreeing = [corrected(f"The beat is sick {word}", ("beat", "sick", "negative")) for word in ("now", "too", "here")]
     assert terms(found(extractor, "That beat is sick", SICK, *agreeing)) == [("beat", "sick", "negative")]
+
+
+def test_a_point_with_like_vectors_but_other_words_keeps_its_sentiment(extractor):
+    [usual], [point] = found(extractor, "The beat is ill."), found(extractor, "The beat is ill.", SICK, threshold=0.4)
+    assert point["sentiment"] == "negative"
+    assert point["score"] == pytest.approx(usual["score"] * 1.5 / (1.5 + 1), abs=1e-4)
 
 
 def test_other_points_stay_exactly_as_they_were(extractor):

@@ -32,7 +32,7 @@ class CorrectionStore:
 
     def __init__(self, examples: Sequence[Example], candidates: Iterable[list[Triplet]], model: ModelTraits) -> None:
         self._explicit = model.explicit
-        outcomes: list[Outcome] = []
+        outcomes: list[list[Outcome]] = []
         corrected: list[tuple[str, list[Any]]] = []
         for example, found in zip(examples, candidates, strict=True):
             labels = [label for label in example["triplets"] if label["aspect"] or not model.explicit]
@@ -40,7 +40,7 @@ class CorrectionStore:
             own = list(_outcomes(found, labels, model.is_complete))
             twins = {key_of(label): candidate for candidate, label in own if label}
             corrected.append((example["text"], [_as_point(label, twins.get(key_of(label)), model) for label in labels]))
-            outcomes += own
+            outcomes += [own] if own else []
         if model.embed:
             _add_meanings(corrected, model)
         self._topics = {label.get("topic") for example in examples for label in example["triplets"]} - {None}
