@@ -1,1 +1,1 @@
-"""From a trained model to int8 weights and an ONNX graph."""
+"""From a trained model to int8 weights and an ONNX model."""

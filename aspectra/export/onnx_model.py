@@ -1,4 +1,4 @@
-"""Adds the int8 ONNX graph to a checkpoint. The graph is traced from the PyTorch model, and checked against it."""
+"""Adds the int8 ONNX model to a checkpoint. It is traced from the PyTorch model, and checked against it."""
 
 import json
 import logging
@@ -12,20 +12,19 @@ import onnx
 import torch
 from transformers import AutoModel
 
-from aspectra.checkpoint_format import ONNX_FILE, TASKS, WEIGHTS_FILE
+from aspectra.checkpoint_format import ONNX_FILE, WEIGHTS_FILE
 from aspectra.errors import AspectraError
-from aspectra.export.quantization import point_into, quantize_graph
+from aspectra.export.fusion import fuse_operators
+from aspectra.export.quantization import point_into, quantize_model
 from aspectra.inference.batching import Arrays, Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.onnx_backend import ORIGIN_KEY, OnnxBackend
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.modeling.base import AspectraModel
-from aspectra.schema import SENTIMENT_TASK
-from aspectra.text.questions import QuestionEncoder, QuestionRow
-from aspectra.text.windows import WindowEncoder, Words
+from aspectra.text.windows import WindowEncoder
 
-# The most that the two may differ on average: in a pair's best probability, and in the pairs that they score at all.
-_SCORE_TOLERANCE, _PAIR_TOLERANCE = 0.05, 0.5
+# The most that the two may differ on average: in a candidate's probabilities, and in which candidates they score.
+_SCORE_TOLERANCE, _CANDIDATE_TOLERANCE = 0.05, 0.5
 
 _SUBJECTS = ("The food", "Our waiter", "The battery life", "This screen", "The room")
 _VERDICTS = ("was great", "is not good at all", "seemed average", "was slow, noisy and far too expensive")
@@ -39,26 +38,21 @@ _CHECK_TEXTS = (
 
 @dataclass(frozen=True)
 class Agreement:
-    """How the graph compares with PyTorch on the same windows."""
+    """How the ONNX model compares with PyTorch on the same windows."""
 
     windows: int
-    shared_pairs: float | None  # Of the pairs that either one scores, the share that both do. None for given aspects.
+    shared_candidates: float  # Of the pairs or given aspects that either one scores, the share that both do.
     score_difference: float  # On those, the mean of the largest difference in a probability.
 
     def describe(self) -> str:
-        if self.shared_pairs is None:
-            scores = "give scores that"
-        else:
-            scores = f"share {self.shared_pairs:.1%} of their candidate pairs, whose scores"
         return (
-            f"On {self.windows:,} sentences the ONNX graph and PyTorch {scores} "
-            f"differ by {self.score_difference:.4f} on average."
+            f"On {self.windows:,} sentences the ONNX model and PyTorch share {self.shared_candidates:.1%} of their "
+            f"candidates, whose scores differ by {self.score_difference:.4f} on average."
         )
 
     @property
     def is_close(self) -> bool:
-        enough_pairs = self.shared_pairs is None or self.shared_pairs >= 1 - _PAIR_TOLERANCE
-        return enough_pairs and self.score_difference <= _SCORE_TOLERANCE
+        return self.shared_candidates >= 1 - _CANDIDATE_TOLERANCE and self.score_difference <= _SCORE_TOLERANCE
 
 
 def export_onnx(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
@@ -70,21 +64,21 @@ def export_onnx(folder: str | Path, texts: Sequence[str] = ()) -> Agreement:
     model = AutoModel.from_pretrained(checkpoint.folder, attn_implementation="eager")
     if not model.exportable:
         raise AspectraError(f"{folder} holds a {model.config.model_type} model, which runs on PyTorch only.")
-    graph = _trace(model)
-    quantize_graph(graph)
+    exported = fuse_operators(_trace(model))
+    quantize_model(exported)
     if checkpoint.config["int8_weights"]:
-        point_into(graph, checkpoint.folder / WEIGHTS_FILE)
+        point_into(exported, checkpoint.folder / WEIGHTS_FILE)
     origin = {
         "weights_file": checkpoint.weights_digest,
         "state": model.state_digest(),
         "settings": model.onnx_settings(),
     }
-    graph.metadata_props.add(key=ORIGIN_KEY, value=json.dumps(origin))
+    exported.metadata_props.add(key=ORIGIN_KEY, value=json.dumps(origin))
 
-    content = graph.SerializeToString()
-    agreement = _compare(OnnxBackend(checkpoint, content=content), TorchBackend(model), checkpoint, texts)
+    content = exported.SerializeToString()
+    agreement = _compare(OnnxBackend(checkpoint, content=content), model, checkpoint, texts)
     if not agreement.is_close:
-        raise AspectraError(f"No graph was written: it is too far from the model. {agreement.describe()}")
+        raise AspectraError(f"No ONNX model was written: it is too far from the PyTorch model. {agreement.describe()}")
     partial = checkpoint.folder / f"{ONNX_FILE}.partial"
     partial.write_bytes(content)
     partial.replace(checkpoint.folder / ONNX_FILE)
@@ -101,15 +95,11 @@ class _Traced(torch.nn.Module):
 
 
 def _trace(model: AspectraModel) -> onnx.ModelProto:
-    example = {"input_ids": torch.full((3, 7), 2), "word_tokens": torch.arange(1, 5).repeat(3, 1)}
-    if TASKS[model.config.model_type] == SENTIMENT_TASK:
-        example |= {"aspects": torch.ones((5, 3), dtype=torch.long), "graph_attention": torch.ones(5, 4)}
-    if getattr(model.config, "convention", None) == "both":
-        example["explicit"] = torch.tensor([True, False, False])
-    # Only the three columns of `aspects` are fixed.
+    word_tokens = torch.arange(1, 6).repeat(3, 1)
+    example = {"input_ids": torch.full((3, 7), 2), "word_tokens": word_tokens, **model.example_inputs(word_tokens)}
     sizes = {
-        name: dict.fromkeys(range(1 if name in ("aspects", "explicit") else 2), torch.export.Dim.DYNAMIC)
-        for name in example
+        name: dict.fromkeys(range(1 if name in model.fixed_width_inputs else tensor.ndim), torch.export.Dim.DYNAMIC)
+        for name, tensor in example.items()
     }
     # An earlier export leaves PyTorch's LSTM unrolled in this cache, which would fix the number of tokens.
     torch.ops.aten.lstm.input._dispatch_cache.clear()
@@ -125,7 +115,7 @@ def _trace(model: AspectraModel) -> onnx.ModelProto:
                 input_names=list(example),
                 output_names=list(model(**example)),
                 dynamic_shapes={"inputs": sizes},
-                opset_version=21,
+                opset_version=23,
                 verbose=False,
             )
     finally:
@@ -134,37 +124,22 @@ def _trace(model: AspectraModel) -> onnx.ModelProto:
     return program.model_proto
 
 
-def _compare(graph: Backend, reference: Backend, checkpoint: Checkpoint, texts: Sequence[str]) -> Agreement:
+def _compare(exported: Backend, model: AspectraModel, checkpoint: Checkpoint, texts: Sequence[str]) -> Agreement:
     encoder = WindowEncoder(checkpoint.tokenizer(), checkpoint.config["max_tokens"])
     windows = {window.words for text in (*_CHECK_TEXTS, *texts) for window in encoder.windows(text)}
-    if checkpoint.task == SENTIMENT_TASK:
-        # Graph attention is an input, so a chain checks a model of any graph, and needs no parser.
-        questions = QuestionEncoder(checkpoint.tokenizer(), {**checkpoint.config, "graph": "chain"})
-        batches = [questions.pack([*map(_ask_some, batch)]) for batch in sorted_batches(windows, graph, None)]
-        ours, theirs = (np.vstack([out["scores"] for out in backend.run(batches)]) for backend in (graph, reference))
-        return Agreement(len(windows), None, float(np.abs(ours - theirs).max(1).mean()))
-    batches = [encoder.pack(batch) for batch in sorted_batches(windows, graph, None)]
-    if checkpoint.config.get("convention") == "both":
-        batches = [
-            batch | {"explicit": np.full(len(batch["input_ids"]), i % 2 == 1)} for i, batch in enumerate(batches)
-        ]
-    return _compare_pairs(graph, reference, batches)
+    batches = [encoder.pack(batch) for batch in sorted_batches(windows, exported, None)]
+    for batch in batches:
+        others = model.example_inputs(torch.from_numpy(batch["word_tokens"]))
+        batch.update({name: tensor.numpy() for name, tensor in others.items()})
+    differences, candidates = [], 0
+    for outputs in zip(exported.run(batches), TorchBackend(model).run(batches), strict=True):
+        ours, theirs = map(_scores_by_candidate, outputs)
+        differences += [np.abs(ours[shared] - theirs[shared]).max() for shared in ours.keys() & theirs.keys()]
+        candidates += len(ours.keys() | theirs.keys())
+    return Agreement(len(windows), len(differences) / candidates, float(np.mean(differences or [1.0])))
 
 
-def _ask_some(words: Words) -> QuestionRow:
-    """Takes every fourth word for an aspect."""
-    return QuestionRow(words, (), tuple((word, word) for word in range(len(words) - 1, -1, -4)))
-
-
-def _compare_pairs(graph: Backend, reference: Backend, batches: Sequence[Arrays]) -> Agreement:
-    differences, pairs = [], 0
-    for outputs in zip(graph.run(batches), reference.run(batches), strict=True):
-        ours, theirs = map(_scores_by_pair, outputs)
-        differences += [np.abs(ours[pair] - theirs[pair]).max() for pair in ours.keys() & theirs.keys()]
-        pairs += len(ours.keys() | theirs.keys())
-    windows = sum(len(batch["input_ids"]) for batch in batches)
-    return Agreement(windows, len(differences) / pairs, float(np.mean(differences or [1.0])))
-
-
-def _scores_by_pair(output: Arrays) -> dict[tuple[int, ...], np.ndarray]:
-    return dict(zip(map(tuple, output["pairs"].tolist()), output["scores"], strict=True))
+def _scores_by_candidate(output: Arrays) -> dict[tuple[int, ...], np.ndarray]:
+    """A model that chooses its candidates names them in `pairs`. Given ones are known by their order."""
+    candidates = output.get("pairs", np.arange(len(output["scores"]))[:, None])
+    return dict(zip(map(tuple, candidates.tolist()), output["scores"], strict=True))

@@ -1,4 +1,4 @@
-"""Rewrites an ONNX graph to int8.
+"""Rewrites an ONNX model to int8.
 
 ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so one review's score would depend on the
 others. Here each token has its own.
@@ -14,9 +14,8 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from aspectra.export.fusion import RUNTIME_DOMAIN
 from aspectra.modeling.int8 import SMALLEST_MATRIX, quantize
-
-_RUNTIME_DOMAIN = "com.microsoft"
 
 
 class _Rewriter:
@@ -47,16 +46,18 @@ class _Rewriter:
         return self.constant(values.numpy()), self.constant(scales.numpy())
 
     def product(self, rows: str, weight: np.ndarray, output: str = "") -> str:
-        """`rows @ weight.T`, with each row scaled into [-1, 1] by its own largest value and rounded to uint8."""
+        """`rows @ weight.T`, with each row rounded to uint8 in steps of 1/127 of its own largest value."""
         values, scales = self.matrix(weight)
         last_axis = self.constant(np.array([-1]))
-        step, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
+        one, zero = self.constant(np.float32(1)), self.constant(np.uint8(128))
         lowest, highest = self.node("ReduceMin", rows, last_axis), self.node("ReduceMax", rows, last_axis)
-        peak = self.node("Max", highest, self.node("Neg", lowest), self.constant(np.float32(1e-12)))
-        rounded = self.node("QuantizeLinear", self.node("Mul", rows, self.node("Reciprocal", peak)), step, zero)
+        peaks = self.node("Clip", self.node("Max", highest, self.node("Neg", lowest)), self.constant(np.float32(1e-12)))
+        steps = self.node("Mul", peaks, self.constant(np.float32(1 / 127)))
+        zeros = self.node("Expand", zero, self.node("Shape", steps))
+        rounded = self.node("QuantizeLinear", rows, steps, zeros, axis=-1, block_size=weight.shape[1])
         transposed = self.node("Transpose", values)
-        product = self.node("MatMulIntegerToFloat", rounded, transposed, step, scales, zero, domain=_RUNTIME_DOMAIN)
-        return self.node("Mul", product, peak, output=output)
+        product = self.node("MatMulIntegerToFloat", rounded, transposed, one, scales, zero, domain=RUNTIME_DOMAIN)
+        return self.node("Mul", product, steps, output=output)
 
     def lookup(self, table: np.ndarray, indices: str, output: str) -> None:
         values, scales = self.matrix(table)
@@ -65,7 +66,7 @@ class _Rewriter:
         self.node("Mul", rows, row_scales, output=output)
 
 
-def quantize_graph(model: onnx.ModelProto) -> None:
+def quantize_model(model: onnx.ModelProto) -> None:
     """Make each product with a large constant matrix, and each look-up in one, int8."""
     graph = model.graph
     large = {
@@ -90,7 +91,8 @@ def quantize_graph(model: onnx.ModelProto) -> None:
             rewriter.nodes.append(helper.make_node(node.op_type, inputs, node.output, domain=node.domain))
             rewriter.nodes[-1].attribute.extend(node.attribute)
     _keep_needed(graph, rewriter.nodes)
-    model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
+    if all(opset.domain != RUNTIME_DOMAIN for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid(RUNTIME_DOMAIN, 1))
 
 
 def _is_linear_layer(attributes: dict[str, float]) -> bool:

@@ -63,6 +63,7 @@ class AspectraModel(PreTrainedModel):
     # Where its ONNX model and its store's terms are, for as long as the rows of its store are those of that folder.
     source_folder: Path | None = None
     exportable = True  # Whether it can be exported to ONNX.
+    fixed_width_inputs: tuple[str, ...] = ()  # Those of `example_inputs` of which only the number of rows varies.
     added_tokens = 0  # How many tokens of its own it puts into a window.
     accepts_loss_kwargs = False
     supports_gradient_checkpointing = True
@@ -214,6 +215,10 @@ class AspectraModel(PreTrainedModel):
     def onnx_settings(self) -> dict[str, Any]:
         """The fields of the config that change the output for given weights, and so are fixed in an ONNX export."""
         return {name: getattr(self.config, name) for name in self.config.onnx_fields}
+
+    def example_inputs(self, word_tokens: torch.Tensor) -> dict[str, torch.Tensor]:
+        """What `forward` takes beside a batch of windows, made up for tracing and checking an ONNX model."""
+        return {}
 
     def post_init(self) -> None:
         if self.config.int8_weights:

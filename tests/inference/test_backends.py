@@ -111,7 +111,8 @@ def test_export_writes_nothing_that_disagrees_with_pytorch(toy_copy, monkeypatch
         model.classifier[-1].bias[1] += 10
     model.save_pretrained(toy_copy)
     monkeypatch.setattr(export, "_trace", trace_a_wrong_model)
-    monkeypatch.setattr(export, "quantize_graph", lambda graph: None)
+    monkeypatch.setattr(export, "quantize_model", lambda exported: None)
+    monkeypatch.setattr(export, "fuse_operators", lambda exported: exported)
     with pytest.raises(AspectraError, match="too far"):
         export.export_onnx(toy_copy)
     assert not (toy_copy / "model.onnx").exists()

@@ -42,6 +42,7 @@ class GemnForAspectSentiment(AspectraModel):
 
     config: GemnConfig
     config_class = GemnConfig
+    fixed_width_inputs = ("aspects",)
 
     def __init__(self, config: GemnConfig) -> None:
         super().__init__(config)
@@ -89,6 +90,13 @@ class GemnForAspectSentiment(AspectraModel):
             init.zeros_(module.bias_hh_l0)
             # The forget gate, which is the second of four, starts open.
             init.copy_(module.bias_ih_l0, (torch.arange(4 * module.hidden_size) // module.hidden_size == 1).float())
+
+    def example_inputs(self, word_tokens: Tensor) -> dict[str, Tensor]:
+        """Every fourth word is an aspect, and its graph attention falls with the distance. That needs no parser."""
+        real, words = word_tokens >= 0, torch.arange(word_tokens.shape[1])
+        row, word = (real & (words % 4 == 0)).nonzero().unbind(1)
+        nearness = real[row] / (1 + (words - word.unsqueeze(1)).abs())
+        return {"aspects": torch.stack([row, word, word], 1), "graph_attention": nearness / nearness.sum(1, True)}
 
     def forward(
         self,

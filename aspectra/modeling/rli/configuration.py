@@ -25,7 +25,7 @@ class RliConfig(AspectraConfig):
         train_retriever: False is the paper's "w/o joint".
         false_pairs: For each stored sentence, how many of its likeliest pairs that are no triplet to store too.
         marked_pairs: How many of a window's likeliest pairs to read again between marker tokens. Such a model has no
-            ONNX graph.
+            ONNX model.
         extraction_loss_weight: The α of Eq. 8.
         head_dropout: Dropout in the heads.
         threshold: The lowest score that the pipeline keeps by default.

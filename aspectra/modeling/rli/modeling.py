@@ -105,6 +105,9 @@ class RliForTripletExtraction(AspectraModel):
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
 
+    def example_inputs(self, word_tokens: Tensor) -> dict[str, Tensor]:
+        return {"explicit": torch.arange(len(word_tokens)) % 2 == 1} if self.config.convention == "both" else {}
+
     def encode_words(self, input_ids: Tensor, attention_mask: Tensor | None, word_tokens: Tensor) -> Tensor:
         """[batch, words, size]: each word is one of its tokens."""
         tokens = self.backbone(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
