@@ -1,4 +1,4 @@
-"""Replaces traced steps of the encoder by single operators that take less time.
+"""Replaces traced steps by operators that take less time, or whose result does not depend on the batch.
 
 ONNX Runtime's own optimiser does not recognise attention once the products around it are int8. A backbone whose
 attention has another form than BERT's keeps it as it was traced.
@@ -16,7 +16,7 @@ _HEADS_FIRST, _HEADS_FIRST_TRANSPOSED = [0, 2, 1, 3], [0, 2, 3, 1]
 
 
 def fuse_operators(model: onnx.ModelProto) -> onnx.ModelProto:
-    return rewriter.rewrite(model, [_Attention.rule(), _Gelu.rule()])
+    return rewriter.rewrite(model, [_Attention.rule(), _Gelu.rule(), _SumInOrder.rule()])
 
 
 class _Attention(pattern.RewriteRuleClassBase):
@@ -55,6 +55,22 @@ class _Gelu(pattern.RewriteRuleClassBase):
 
     def rewrite(self, op: Any, **found: Any) -> Any:
         return op.FastGelu(found["rows"], found["bias"], _domain=RUNTIME_DOMAIN)
+
+
+class _SumInOrder(pattern.RewriteRuleClassBase):
+    """Along any axis but the last, `ReduceSum` adds in another order for a batch of one, and so rounds differently."""
+
+    def pattern(self, op: Any, terms: Any, axes: Any) -> Any:
+        return op.ReduceSum(terms, axes, _outputs=["total"])
+
+    def check(self, context: Any, **found: Any) -> Any:
+        terms, axes = found["terms"], found["axes"].const_value
+        is_middle = axes is not None and axes.numpy().tolist() == [1] and _rank(terms) == 3
+        return is_middle and terms.dtype == ir.DataType.FLOAT
+
+    def rewrite(self, op: Any, **found: Any) -> Any:
+        last = op.Constant(value_ints=[-1]) if _rank(found["total"]) == 3 else op.Constant(value_int=-1)
+        return op.Gather(op.CumSum(found["terms"], op.Constant(value_int=1)), last, axis=1)
 
 
 def _rank(value: ir.Value) -> int | None:

@@ -71,5 +71,19 @@ def test_the_quick_gelu_is_close_to_the_exact_one():
     np.testing.assert_allclose(run(fused), run(traced), atol=5e-4)
 
 
+@pytest.mark.parametrize("keepdims", [0, 1])
+def test_a_sum_over_words_is_the_same_alone_and_in_a_padded_batch(keepdims):
+    fused, _ = fused_and_traced(
+        f'<ir_version: 10, opset_import: ["": 23]> layer (float[?, ?, 64] words) => (float[?, {"1, " * keepdims}64] s)'
+        f"<int64[1] axes = {{1}}> {{ s = ReduceSum<keepdims = {keepdims}>(words, axes) }}"
+    )
+    session = onnxruntime.InferenceSession(fused.SerializeToString())
+    words = np.random.default_rng(0).standard_normal((9, 17, 64), np.float32)
+    words[:, 15:] = 0
+    [together], [alone] = session.run(None, {"words": words}), session.run(None, {"words": words[:1, :15]})
+    np.testing.assert_allclose(together, words.sum(1, keepdims=bool(keepdims)), atol=1e-5)
+    np.testing.assert_array_equal(alone, together[:1])
+
+
 def test_the_patterns_fit_what_transformers_and_pytorch_trace(toy_checkpoint):
     assert {"Attention", "FastGelu"} <= operators(onnx.load(toy_checkpoint / "model.onnx"))
