@@ -19,6 +19,7 @@ from aspectra.cli.evaluate import evaluate
 from aspectra.cli.export import export
 from aspectra.cli.extract import extract
 from aspectra.cli.label import label
+from aspectra.cli.learn_topics import learn_topics
 from aspectra.cli.messages import SayingHandler
 from aspectra.cli.options.flags import named_command, with_flags
 from aspectra.cli.options.groups import with_option_groups
@@ -39,7 +40,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, classify, summary, report, evaluate, label, calibrate, export, serve):
+for command in (extract, classify, summary, report, learn_topics, evaluate, label, calibrate, export, serve):
     app.command()(with_option_groups(command))
 app.command(cls=DataCommand)(data)
 for with_own_flags in (train, distill):

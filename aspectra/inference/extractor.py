@@ -113,22 +113,28 @@ class TripletExtractor(Runner):
         wanted = {"evidence"} if evidence else set()
         wanted |= {"vectors"} if vectors or sorter else set()
         languages = () if any_language else self.config.get("languages") or ()
-        if corrections is None:
-            found = self._points(texts, threshold, explicit, wanted, languages, batch_size)
-            return map(partial(sorter.with_topics, keep_vectors=vectors), found) if sorter else found
-        store = self._correction_store(read_corrections(corrections), explicit)
-        texts, copies = tee(texts)
+        if corrections is None and not sorter:
+            return self._points(texts, threshold, explicit, wanted, languages, batch_size)
+        store = None if corrections is None else self._correction_store(read_corrections(corrections), explicit)
         wanted |= {"vectors"} if self.has_topics else set()
-        candidates = self._points(texts, min(threshold, LOWEST_CANDIDATE), explicit, wanted, languages, batch_size)
-        found = (store.apply(text, each, threshold) for each, text in zip(candidates, copies, strict=True))
-        if sorter:
-            found = map(partial(store.sort_topics, sorter), found)
-        return map(partial(_with_keys, evidence=evidence, vectors=vectors), found)
+        floor = threshold if store is None else min(threshold, LOWEST_CANDIDATE)
+
+        def finished(points: list[Triplet], text: str) -> list[Triplet]:
+            if store is not None:
+                points = store.apply(text, points, threshold)
+            if sorter:
+                for point, topic in zip(points, sorter.sort(text, points), strict=True):
+                    if store is None or not store.keeps_topic(point, sorter.topics.names):
+                        point["topic"] = topic
+            return _with_keys(points, evidence, vectors)
+
+        texts, copies = tee(texts)
+        return map(finished, self._points(texts, floor, explicit, wanted, languages, batch_size), copies)
 
     def topic_sorter(self, topics: Topics) -> TopicSorter:
         """The topics with their hints embedded, which is done once for many calls."""
         if not (sorter := self._sorters.get(topics := read_topics(topics))):
-            sorter = TopicSorter(topics, self.embed)
+            sorter = TopicSorter(topics, self.embed, partial(self.extract, any_language=True, vectors=True))
             self._sorters = dict([*self._sorters.items(), (topics, sorter)][-_REMEMBERED_TOPIC_SETS:])
         return sorter
 

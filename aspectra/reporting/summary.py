@@ -22,7 +22,7 @@ from aspectra.schema import OVERALL, SENTIMENTS
 from aspectra.tables.cells import cell_text
 from aspectra.tables.dates import DateColumn, DateOrder
 from aspectra.tables.ratings import RatingColumn
-from aspectra.topics.named import Embed
+from aspectra.topics.vectors import Embed
 
 QUOTES = 3
 OPINIONS = 6

@@ -14,7 +14,7 @@ from aspectra.schema import OVERALL
 from aspectra.text.words import content_key
 from aspectra.topics import format_name_lists
 from aspectra.topics.found import MOST_USES, Use, find_topics
-from aspectra.topics.named import Embed
+from aspectra.topics.vectors import Embed
 
 if TYPE_CHECKING:
     from aspectra.inference import TripletExtractor

@@ -8,12 +8,16 @@ from aspectra.topics.name_lists import parse_name_lists
 
 def family_of(name: str) -> str:
     """The general name for a lower-case name: "price" for "hidden fees". Any other name is its own family."""
-    return _general_names().get(name, name)
+    return _family_by_member().get(name, name)
 
 
 def members_of(name: str) -> list[str]:
     """All the names of its family, the general one first."""
     return [family := family_of(name), *_families().get(family, ())]
+
+
+def general_names() -> list[str]:
+    return list(_families())
 
 
 @cache
@@ -23,5 +27,5 @@ def _families() -> dict[str, list[str]]:
 
 
 @cache
-def _general_names() -> dict[str, str]:
+def _family_by_member() -> dict[str, str]:
     return {member: family for family, members in _families().items() for member in members}

@@ -12,7 +12,7 @@ import numpy as np
 
 from aspectra.schema import OVERALL
 from aspectra.topics.families import family_of
-from aspectra.topics.named import Embed
+from aspectra.topics.vectors import Embed
 
 FEWEST_TOPICS, MOST_TOPICS = 10, 29  # Beside `overall`.
 MOST_USES = 50_000  # Of the commonest; the caller need pass no more.

@@ -26,14 +26,14 @@ class TopicSet:
 
     names: tuple[str, ...]
     hints: tuple[tuple[str, ...], ...]
-    weights: bytes = field(default=b"", repr=False)  # float32, a row for each topic and one for no topic.
+    weights: bytes = field(default=b"", repr=False)  # float32, a row for each topic.
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
 
     @property
     def weight_matrix(self) -> np.ndarray:
-        return np.frombuffer(self.weights, np.float32).reshape(len(self.names) + 1, -1)
+        return np.frombuffer(self.weights, np.float32).reshape(len(self.names), -1)
 
     @property
     def digest(self) -> str:
@@ -83,7 +83,7 @@ def _of_json(content: Any) -> TopicSet:
     if content[_FORMAT_KEY] != _FORMAT:
         raise AspectraError("These topics were learned by a later release. Upgrade Aspectra.")
     named, weights = _checked(content["topics"]), np.array(content["weights"], np.float32)
-    if weights.ndim != 2 or len(weights) != len(named.names) + 1 or not (weights.size and np.isfinite(weights).all()):
+    if weights.ndim != 2 or len(weights) != len(named.names) or not (weights.size and np.isfinite(weights).all()):
         raise AspectraError("The learned weights do not fit the topics. Learn them again.")
     return TopicSet(named.names, named.hints, weights.tobytes())
 

@@ -60,8 +60,8 @@ def test_wrong_topics_are_named(topics, message):
         ("# Nothing", "0 topics"),
         ('{"learned_topics_format": 1, "top', "damaged"),
         ('{"learned_topics_format": 2}', "later release"),
-        ('{"learned_topics_format": 1, "topics": ["ads"], "weights": [[1]]}', "do not fit"),
-        ('{"learned_topics_format": 1, "topics": ["ads"], "weights": [[1], [NaN]]}', "do not fit"),
+        ('{"learned_topics_format": 1, "topics": ["ads"], "weights": [[1], [1]]}', "do not fit"),
+        ('{"learned_topics_format": 1, "topics": ["ads"], "weights": [[1, NaN]]}', "do not fit"),
     ],
 )
 def test_a_wrong_file_is_named(tmp_path, content, message):
@@ -71,7 +71,7 @@ def test_a_wrong_file_is_named(tmp_path, content, message):
 
 
 def test_learned_topics_survive_a_file_and_the_way_to_a_worker(tmp_path):
-    weights = np.random.default_rng(0).normal(size=(3, 7)).astype(np.float32)
+    weights = np.random.default_rng(0).normal(size=(2, 7)).astype(np.float32)
     topics = TopicSet(("ads", "café"), (("adverts",), ()), weights.tobytes())
     (path := tmp_path / "topics.json").write_text(topics.to_json())
     assert read_topics(path) == pickle.loads(pickle.dumps(topics)) == topics

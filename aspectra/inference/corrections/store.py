@@ -12,7 +12,6 @@ from aspectra.inference.corrections.votes import NeighborVotes, Outcome
 from aspectra.inference.decoding import in_text_order
 from aspectra.schema import Example, Label, PointVectors, Span, Triplet
 from aspectra.text.sentences import split_sentences
-from aspectra.topics.named import TopicSorter
 
 LOWEST_CANDIDATE = 0.02  # The lowest score of a point that votes, or that votes can raise.
 
@@ -53,12 +52,9 @@ class CorrectionStore:
         points = self._passages.replace(text, [point for point in voted if point["score"] >= threshold])
         return in_text_order(point for point in points if point["aspect"] or not self._explicit)
 
-    def sort_topics(self, sorter: TopicSorter, points: list[Triplet]) -> list[Triplet]:
-        """Put the points into the user's topics. One of those that the corrections gave a point stays."""
-        for point, topic in zip(points, sorter.sort(points), strict=True):
-            if not (point.get("topic") in self._topics and point["topic"] in sorter.topics.names):
-                point["topic"] = topic
-        return points
+    def keeps_topic(self, point: Triplet, names: Sequence[str]) -> bool:
+        """Whether its topic is one that the corrections use, and so stays if it is among the user's `names`."""
+        return point.get("topic") in self._topics and point["topic"] in names
 
 
 def _outcomes(candidates: list[Triplet], labels: list[Label], is_complete: bool) -> Iterator[Outcome]:
