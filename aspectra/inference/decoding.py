@@ -60,6 +60,8 @@ def place(candidate: Candidate, details: dict[str, Any], window: Window, text: s
         "opinion_end": opinion_end,
         **details,
     }
+    if details.get("topic", "") is None:
+        triplet["topic"] = " ".join(triplet["aspect"].lower().split())
     if "evidence" in details:  # Copies of a sentence share their details.
         triplet["evidence"] = [dict(neighbor) for neighbor in details["evidence"]]
     return triplet

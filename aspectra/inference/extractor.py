@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _REMEMBERED_WINDOWS, _REMEMBERED_WITH_VECTORS = 20_000, 4_000
 
 _REMEMBERED_TOPIC_SETS = 8
+_LEAST_TOPIC_CHANCE = 0.12  # Where no known name is so likely, a point's aspect is its topic.
 
 _Seen = tuple[Words, Heads]  # All that a model sees of a window.
 _Found = list[tuple[Candidate, dict[str, Any]]]  # A window's candidates, each with the rest of its triplet's keys.
@@ -242,6 +243,8 @@ class TripletExtractor(Runner):
             details["request"] = candidate.request
         if "topics" in output:
             details["topic"] = self.config["topic_names"][output["topics"][i]]
+            if candidate.aspect and "topic_chances" in output and output["topic_chances"][i] < _LEAST_TOPIC_CHANCE:
+                details["topic"] = None  # `place` knows the aspect's text.
         if "probabilities" in wanted:
             details["probabilities"] = output["scores"][i].tolist()
         if "evidence" in wanted:

@@ -109,23 +109,19 @@ class Ledger:
         """The topic names that points came with. `NO_TOPIC` is among them if some came with the topic None."""
         return {name for (name,) in self.query("SELECT DISTINCT model_topic FROM points WHERE model_topic NOT NULL")}
 
-    def assign_topics(self, topic_of: Callable[[str | None, str], str]) -> None:
-        """`topic_of` takes the topic that a point came with, and its aspect's key."""
-        self._db.create_function("topic_of", 2, topic_of)
-        self.query("UPDATE points SET topic = topic_of(model_topic, aspect)")
+    def assign_topics(self, topic_of: Callable[[str | None, str, str, str], str]) -> None:
+        """`topic_of` takes the topic that a point came with, its aspect's key, and its folded aspect and opinion."""
+        self._db.create_function("topic_of", 4, topic_of)
+        self.query("UPDATE points SET topic = topic_of(model_topic, aspect, folded, opinion)")
 
-    def topic_uses(self, limit: int) -> Iterator[tuple[str, str, int, int]]:
-        """The commonest pairs of a point's own topic and its aspect's key, with their reviews and complaints."""
-        query = """SELECT model_topic, aspect, count(DISTINCT review),
-                count(DISTINCT CASE sentiment WHEN 'negative' THEN review END)
-            FROM points WHERE model_topic != '' GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ?"""
+    def sample_points(self, limit: int) -> Iterator[tuple[int, str, str, str, bool]]:
+        """At most so many points with a topic: review, topic, aspect and opinion, and whether it is a complaint.
+
+        The reviews come in a fixed shuffled order, so a sample covers all parts of a large file.
+        """
+        query = """SELECT review, model_topic, folded, opinion, sentiment = 'negative' FROM points
+            WHERE model_topic != '' ORDER BY review * 2654435761 % 4294967296, rowid LIMIT ?"""
         return self.query(query, limit)
-
-    def lower_case_aspects(self, limit: int) -> dict[str, str]:
-        """For the keys of the commonest aspects, the user's name or else the usual spelling."""
-        query = "SELECT aspect, folded FROM points GROUP BY 1, 2 ORDER BY count(*) DESC, 2 LIMIT ?"
-        spellings = dict(reversed(self.query(query, limit).fetchall()))
-        return spellings | {key: fold(name) for key, name in self.query("SELECT key, name FROM synonym_names")}
 
     def leading_aspects(self, limit: int) -> set[str]:
         """The keys of the aspects with most complaints, and of those with most reviews."""

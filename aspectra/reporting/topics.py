@@ -1,6 +1,6 @@
 """The topic under which each point is counted."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,12 +8,12 @@ import numpy as np
 from aspectra.errors import AspectraError
 from aspectra.reporting.ledger import NO_TOPIC, Ledger
 from aspectra.reporting.results import Summary, TopicSource
-from aspectra.reporting.terms import aspect_key
+from aspectra.reporting.terms import aspect_key, fold
 from aspectra.reporting.wording import IMPLICIT
 from aspectra.schema import OVERALL
 from aspectra.text.words import content_key
 from aspectra.topics import format_name_lists
-from aspectra.topics.found import MOST_USES, Use, find_topics
+from aspectra.topics.found import MOST_POINTS, Point, find_topics
 from aspectra.topics.vectors import Embed
 
 if TYPE_CHECKING:
@@ -32,21 +32,22 @@ def assign_topics(ledger: Ledger, are_named: bool, embed: Embed | None) -> Topic
     model_topics = ledger.model_topics()
     if not model_topics - {NO_TOPIC} and not (are_named and model_topics):
         leading = ledger.leading_aspects(ASPECTS_AS_TOPICS)
-        ledger.assign_topics(lambda _, aspect: aspect if aspect in leading else NO_TOPIC)
+        ledger.assign_topics(lambda _, aspect, *__: aspect if aspect in leading else NO_TOPIC)
         return "aspects"
     if are_named or NO_TOPIC in model_topics:  # Only with the user's topics can a point fit none.
-        ledger.assign_topics(lambda topic, _: topic or NO_TOPIC)
+        ledger.assign_topics(lambda topic, *_: topic or NO_TOPIC)
         return "named"
-    spellings = ledger.lower_case_aspects(MOST_USES) | {aspect_key(IMPLICIT): ""}
+    synonyms = {key: fold(name) for key, name in ledger.query("SELECT key, name FROM synonym_names")}
+    unnamed = fold(IMPLICIT)
 
-    def spelled(topic: str, key: str) -> tuple[str, str]:
-        """A topic that is named after the point's aspect takes that aspect's usual spelling."""
-        aspect = spellings.get(key, key)
-        return aspect if aspect and topic != OVERALL and aspect_key(topic) == key else topic, aspect
+    def terms(topic: str, aspect: str, opinion: str) -> tuple[str, str, str]:
+        """The user's name for an aspect also replaces a topic that is named after it."""
+        name = "" if aspect == unnamed else synonyms.get(aspect_key(aspect), aspect) if synonyms else aspect
+        return name if topic == aspect else topic.lower(), name, opinion
 
-    uses = (Use(*spelled(topic, key), *counts) for topic, key, *counts in ledger.topic_uses(MOST_USES))
-    found = find_topics(uses, embed or bundled_embed)
-    ledger.assign_topics(lambda topic, key: (topic and found.topic_of(*spelled(topic, key))) or NO_TOPIC)
+    sample = (Point(review, *terms(*own), complains) for review, *own, complains in ledger.sample_points(MOST_POINTS))
+    topic_of = lru_cache(2**14)(find_topics(sample, embed or bundled_embed).topic_of)
+    ledger.assign_topics(lambda topic, _, *own: (topic and topic_of(*terms(topic, *own))) or NO_TOPIC)
     return "found"
 
 
@@ -65,7 +66,7 @@ def topics_file(summary: Summary) -> str:
 def bundled_embed(texts: list[str]) -> np.ndarray:
     """The bundled model's vectors, for topics that came without a model. If it has none, no two texts are alike."""
     model = _bundled_model()
-    return model.embed(texts) if model.has_topics else np.eye(len(texts))
+    return model.embed(texts) if model.has_topics else np.zeros((len(texts), 1))
 
 
 @cache

@@ -4,119 +4,140 @@ All that it needs is in saved results, so they give the same topics as a fresh r
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from aspectra.schema import OVERALL
 from aspectra.topics.families import family_of
-from aspectra.topics.vectors import Embed
+from aspectra.topics.keywords import stems, words_with_stems
+from aspectra.topics.vectors import Embed, common_part, unit
 
 FEWEST_TOPICS, MOST_TOPICS = 10, 29  # Beside `overall`.
-MOST_USES = 50_000  # Of the commonest; the caller need pass no more.
-_MOST_NAMES, _MOST_ASPECTS = 1_000, 100
+MOST_POINTS = 40_000  # A sample of this size is enough.
+_MOST_NAMES, _MOST_KEYWORDS = 600, 60
+_PRAISE_WEIGHT = 0.3  # Beside 1 for a complaint, in choosing the topics.
+_USUAL_SHARE = 0.7  # A spelling, or a family's member, with this share of the uses names them all.
+_VAGUE = stems(
+    """problem issue thing stuff experience product item time people person option one way day year month lot part job
+    company place everything anything nothing something guy man woman lady star review point idea choice reason"""
+)
 
 
-@dataclass(frozen=True)
-class Settings:
-    """Chosen on dev data by benchmarks/tune_topics.py. A likeness is a cosine."""
+class Settings(NamedTuple):
+    """A likeness is a cosine. The shares of a word are of the points whose aspect ends in it."""
 
-    twin_likeness: float = 0.8  # Two names that are so alike are one topic.
-    joining_likeness: float = 0.6  # A name that is too rare for a row joins a topic that is so alike.
-    naming_likeness: float = 0.5  # A name that is so like an aspect already names it.
-    most_named_share: float = 0.3  # An aspect with more of its points under such names needs no topic of its own.
-    most_overall_share: float = 0.15  # An aspect with more verdicts on the whole is the product itself.
-    least_aspect_share: float = 0.004  # Of all points, for an aspect to be a topic.
-    praise_weight: float = 0.3  # Beside 1 for a complaint, in choosing the topics.
-
-
-SETTINGS = Settings()
+    twin_likeness: float  # Two names that are so alike are one topic.
+    joining_likeness: float  # A name that is too rare for a row joins a topic that is so alike.
+    least_word_share: float  # Of all points, for a word to be a topic.
+    most_overall_share: float  # A word with more verdicts on the whole stands for the product itself.
+    most_verdict_share: float  # And so does one with more of all such verdicts, if they are a fifth of its points.
+    most_named_share: float  # With more points whose topic name holds the word, it needs no topic of its own.
+    most_agreed_share: float  # Nor if more of its points have one and the same topic.
 
 
-class Use(NamedTuple):
-    """How many reviews have a point with this topic name and this aspect, and how many of them complain."""
+SETTINGS = Settings(0.7, 0.45, 0.005, 0.55, 0.025, 0.4, 0.6)  # From benchmarks/tune_topics.py.
 
-    name: str
-    aspect: str  # One lower-case spelling for all its forms, or "" for none.
-    reviews: int
-    complaints: int
+
+class Point(NamedTuple):
+    """In lower case. An aspect that is not named is ""."""
+
+    review: int
+    name: str  # Its default topic.
+    aspect: str
+    opinion: str
+    complains: bool
 
 
 class FoundTopics(NamedTuple):
-    by_aspect: Mapping[str, str]
-    by_family: Mapping[str, str]
+    keywords: Mapping[str, str]  # For the stem of each word that is a topic of its own, that topic's name.
+    rows: Mapping[str, str]  # For each family of names, the topic that it is counted in.
 
-    def topic_of(self, name: str, aspect: str) -> str | None:
+    def topic_of(self, name: str, aspect: str, opinion: str) -> str | None:
         """None for a point that belongs to none of the topics."""
-        if name.lower() == OVERALL:
-            return OVERALL
-        return self.by_aspect.get(aspect) or self.by_family.get(family_of(name.lower()))
+        own = _fine_name(self.keywords, name, aspect, opinion)
+        return self.rows.get(family_of(own)) or (OVERALL if name == OVERALL else self.rows.get(family_of(name)))
 
 
-def find_topics(uses: Iterable[Use], embed: Embed, settings: Settings = SETTINGS) -> FoundTopics:
-    """The result does not depend on the order of `uses`."""
-    uses = sorted(uses)
-    aspects = _own_aspects(uses, embed, settings)
-    weights: dict[str, Counter[str]] = defaultdict(Counter)  # Of each family's names.
-    reviews: Counter[str] = Counter()
-    for use in uses:
-        if use.name.lower() != OVERALL:
-            name = use.aspect if use.aspect in aspects else use.name
-            weight = use.complaints + settings.praise_weight * (use.reviews - use.complaints)
-            weights[family_of(name.lower())][name] += weight  # type: ignore[assignment]
-            reviews[family_of(name.lower())] += use.reviews
-    families = sorted(weights, key=lambda family: (-weights[family].total(), family))[:_MOST_NAMES]
-    if not families:
+def find_topics(points: Iterable[Point], embed: Embed, settings: Settings = SETTINGS) -> FoundTopics:
+    """The result does not depend on the order of the points."""
+    points = sorted(points, key=lambda point: point[1:])
+    keywords, products = _keywords(points, settings)
+    names: dict[str, Counter[str]] = defaultdict(Counter)  # Of each family.
+    reviews: dict[str, dict[int, float]] = defaultdict(dict)  # Of each family, with their weights.
+    for point in points:
+        name = _fine_name(keywords, point.name, point.aspect, point.opinion)
+        if name != OVERALL and not (name == point.aspect and stems(name) <= products | _VAGUE):
+            names[family := family_of(name)][name] += 1
+            weight = 1 if point.complains else _PRAISE_WEIGHT
+            reviews[family][point.review] = max(weight, reviews[family].get(point.review, 0))
+    weights = {family: round(sum(own.values()), 6) for family, own in reviews.items()}
+    if not (families := sorted(weights, key=lambda family: (-weights[family], family))[:_MOST_NAMES]):
         return FoundTopics({}, {})
-    names = [_row_name(family, weights[family]) for family in families]
-    vectors = embed(names)
-    likeness = vectors @ vectors.T
+    shown = [_usual(names[family], family) for family in families]
+    likeness = _likeness(shown, embed)
     leaders = _leaders(likeness, settings.twin_likeness)
-    sizes = np.bincount(leaders, [weights[family].total() for family in families])
-    seen = np.bincount(leaders, [reviews[family] for family in families])
+    sizes = np.bincount(leaders, [weights[family] for family in families])
+    counts = np.bincount(leaders, [len(reviews[family]) for family in families])
     ranked = sorted(set(leaders), key=lambda i: (-sizes[i], i))
-    rows = [i for rank, i in enumerate(ranked) if rank < FEWEST_TOPICS or seen[i] > 1][:MOST_TOPICS]
-    by_family = {}
+    topics = [i for rank, i in enumerate(ranked) if rank < FEWEST_TOPICS or counts[i] > 1][:MOST_TOPICS]
+    rows = {}
     for i, family in enumerate(families):
-        row = leaders[i] if leaders[i] in rows else rows[likeness[i, rows].argmax()]
+        row = leaders[i] if leaders[i] in topics else topics[likeness[i, topics].argmax()]
         if row == leaders[i] or likeness[i, row] >= settings.joining_likeness:
-            by_family[family] = names[row]
-    return FoundTopics({a: by_family[family_of(a)] for a in aspects if family_of(a) in by_family}, by_family)
+            rows[family] = shown[row]
+    return FoundTopics(keywords, rows)
 
 
-def _own_aspects(uses: list[Use], embed: Embed, settings: Settings) -> set[str]:
-    """The frequent aspects that the model has no topic name for, such as "shuffle" in a music app."""
-    by_aspect: dict[str, Counter[str]] = defaultdict(Counter)
-    for use in uses:
-        by_aspect[use.aspect][use.name.lower()] += use.reviews
-    least = max(3, settings.least_aspect_share * sum(use.reviews for use in uses))
-    frequent = [
-        aspect
-        for aspect, names in by_aspect.items()
-        if aspect and names.total() >= least and names[OVERALL] <= settings.most_overall_share * names.total()
-    ]
-    frequent = sorted(frequent, key=lambda aspect: -by_aspect[aspect].total())[:_MOST_ASPECTS]
-    usual = {aspect: dict(by_aspect[aspect].most_common(20)) for aspect in frequent}
-    texts = sorted({text for aspect, names in usual.items() for text in (aspect, *names)})
-    vectors = dict(zip(texts, embed(texts), strict=True)) if texts else {}
+def _keywords(points: Sequence[Point], settings: Settings) -> tuple[dict[str, str], frozenset[str]]:
+    """The frequent words that the model has no topic for, such as "shuffle"; and the words for the product itself."""
+    by_head: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        for _, head in words_with_stems(point.aspect)[-1:]:
+            by_head[head].append(point)
+    holding = Counter(stem for point in points for stem in stems(f"{point.aspect} {point.opinion}"))
+    verdicts = sum(point.name == OVERALL for point in points)
+    least, keywords, products = max(3, settings.least_word_share * len(points)), {}, set()
+    for head, own in sorted(by_head.items(), key=lambda item: (-len(item[1]), item[0])):
+        if head in _VAGUE or holding[head] < least or len({point.review for point in own}) < max(2, holding[head] / 5):
+            continue
+        families = Counter(family_of(point.name) for point in own if point.name != point.aspect)
+        named = sum(head in stems(point.name) for point in own if point.name != point.aspect)
+        overall = families.pop(OVERALL, 0)
+        if overall > min(
+            settings.most_overall_share * len(own), max(settings.most_verdict_share * verdicts, len(own) / 5)
+        ):
+            products.add(head)
+        elif (
+            named <= settings.most_named_share * len(own)
+            and max(families.values(), default=0) <= settings.most_agreed_share * len(own)
+            and len(keywords) < _MOST_KEYWORDS
+        ):
+            [(word, _)] = Counter(words_with_stems(point.aspect)[-1][0] for point in own).most_common(1)
+            keywords[head] = _usual(Counter(point.aspect for point in own), word, 0.5) if len(own) > 3 else word
+    return keywords, frozenset(products)
 
-    def is_named(aspect: str) -> bool:
-        alike = (
-            count
-            for name, count in usual[aspect].items()
-            if name != aspect and vectors[name] @ vectors[aspect] >= settings.naming_likeness
-        )
-        return sum(alike) > settings.most_named_share * sum(usual[aspect].values())
 
-    return {aspect for aspect in frequent if not is_named(aspect)}
+def _fine_name(keywords: Mapping[str, str], name: str, aspect: str, opinion: str) -> str:
+    """That of a keyword in the point, unless the point's words also bear out the model's name for it."""
+    terms = (aspect,) if name == OVERALL else (aspect, opinion)
+    words = [stem for term in terms for _, stem in reversed(words_with_stems(term))]
+    keyword = next((keywords[word] for word in words if word in keywords), None)
+    return keyword if keyword and (name == aspect or stems(name).isdisjoint(words)) else name
 
 
-def _row_name(family: str, weights: Counter[str]) -> str:
-    """The usual name if it covers most of the family's points, else the general one."""
-    [(name, weight)] = weights.most_common(1)
-    return name if weight >= 0.7 * weights.total() else family
+def _usual(counts: Counter[str], otherwise: str, share: float = _USUAL_SHARE) -> str:
+    [(commonest, count)] = counts.most_common(1)
+    return commonest if count >= share * counts.total() else otherwise
+
+
+def _likeness(names: list[str], embed: Embed) -> np.ndarray:
+    """[names, names]. It is 1 for two forms of the same words."""
+    vectors = unit(embed(names) - common_part(embed))
+    numbers: dict[frozenset[str], int] = {}
+    forms = np.array([numbers.setdefault(stems(name), len(numbers)) for name in names])
+    return np.maximum(vectors @ vectors.T, np.where(forms[:, None] == forms, 1, -1))
 
 
 def _leaders(likeness: np.ndarray, least: float) -> list[int]:

@@ -10,8 +10,9 @@ from aspectra.schema import Triplet
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(ies|ied|ily|ing|ed|es|ly)$|(?<=\w\w)(?<![su])s$")
-_LAST_LETTER = re.compile(r"(?<=\w{3})[ey]$|(?<=(\w))\1$")
+_LAST_LETTER = re.compile(r"(?<=\w{3})[ey]$|(?<=([a-z]))\1$")
 _STEM_LETTERS = 6
+_OWN_MEANING = {"parking", "booking", "rating", "setting", "training", "evening", "care", "news"}
 _EMPTY_WORDS = """a an the of and or to for in on at with is are was were be been it its my our your i we you they me
     this that not no very too s t"""
 _EMPTY = frozenset(_EMPTY_WORDS.split())
@@ -22,6 +23,12 @@ _SENTENCE_END = re.compile(r"[.!?](?!\w)|\n")
 def stems(text: str) -> frozenset[str]:
     """Of the words that carry meaning, cut so that "crash", "crashes" and "crashing" are equal."""
     return frozenset(map(_stem, set(_WORD.findall(text.lower())) - _EMPTY))
+
+
+@lru_cache(maxsize=2**13)
+def words_with_stems(term: str) -> tuple[tuple[str, str], ...]:
+    """Of a lower-case term, in order."""
+    return tuple((word, _stem(word)) for word in _WORD.findall(term) if word not in _EMPTY)
 
 
 class PointWords(NamedTuple):
@@ -60,4 +67,4 @@ class Keywords:
 
 @lru_cache(maxsize=2**14)
 def _stem(word: str) -> str:
-    return _LAST_LETTER.sub("", _ENDING.sub("", word))[:_STEM_LETTERS]
+    return word if word in _OWN_MEANING else _LAST_LETTER.sub("", _ENDING.sub("", word))[:_STEM_LETTERS]

@@ -37,6 +37,7 @@ class RliOutput(ModelOutput):
         neighbor_weights: [pairs, L]: their weights.
         requests: [pairs]: in the complete convention, the probability that a negative pair is a request.
         topics: [pairs]: a number in `config.topic_names`. Only a model with topic vectors gives this and the rest.
+        topic_chances: [pairs]: the probability of that name.
         pair_keys: [pairs, key_size]: the K of Eq. 2.
         topic_vectors, phrase_vectors: [pairs, topic_size]: as in `schema.PointVectors`.
         sentence_vectors: [batch, topic_size]: the same for each row.
@@ -50,6 +51,7 @@ class RliOutput(ModelOutput):
     neighbor_weights: Tensor | None = None
     requests: Tensor | None = None
     topics: Tensor | None = None
+    topic_chances: Tensor | None = None
     pair_keys: Tensor | None = None
     topic_vectors: Tensor | None = None
     phrase_vectors: Tensor | None = None
@@ -240,7 +242,8 @@ class RliForTripletExtraction(AspectraModel):
         means = mean_word(words, present)
         topics, phrases = self.topic_head(words, means, *_spans(output["pairs"]))
         if self.config.topic_names:
-            output["topics"] = self.topic_head.name_logits(topics).argmax(1)
+            chances = self.topic_head.name_logits(topics).softmax(1)
+            output["topics"], output["topic_chances"] = chances.argmax(1), chances.amax(1)
         sentences = self.topic_head.sentences(means)
         return output | {"topic_vectors": topics, "phrase_vectors": phrases, "sentence_vectors": sentences}
 
