@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from aspectra.cli.options import Backend, BatchSize, Device, Model, Threshold, TreeFile
+from aspectra.cli.options import Backend, BatchSize, Device, Model, Threshold, TopicColumn, TreeFile
 from aspectra.errors import AspectraError
 
 
@@ -31,6 +31,7 @@ def evaluate(
     topics: Annotated[
         Path | None, typer.Option(help="Score this topics file on each review's topics. Default: the gold names.")
     ] = None,
+    topic_column: TopicColumn = None,
     explicit: Annotated[
         bool | None,
         typer.Option(
@@ -46,17 +47,23 @@ def evaluate(
 ) -> None:
     """Score a model, or a file of predictions, on a corpus or a label file."""
     from aspectra.data_scripts.label_files import json_lines_output, read_labels, write_json_lines
+    from aspectra.data_scripts.tagged_reviews import read_tagged_reviews
     from aspectra.evaluation.printing import sentiment_lines, topic_lines, triplet_lines
     from aspectra.jobs.evaluating import Gold, evaluate_model, evaluate_predictions
+    from aspectra.tables import open_reviews
 
     if predictions and (model != "default" or threshold is not None or topics):
         raise AspectraError("--predictions are scored as they are: leave out --model, --threshold and --topics.")
-    if dataset and not file:
+    if topic_column and file and not (dataset or split):
+        gold = Gold([], tags=read_tagged_reviews(open_reviews([str(file)]), topic_column))
+    elif dataset and not (file or topic_column):
         gold = Gold.of_corpus(dataset, split or "test")
     elif file and not (dataset or split):
         gold = Gold.of_labels(file)
     else:
         raise AspectraError("Name the gold labels with either --dataset NAME [--split SPLIT] or --file LABELS.jsonl.")
+    if gold.tags and task not in (None, "topics"):
+        raise AspectraError("A table with --topic-column scores only topics. Leave out --task.")
     if train_file:
         gold.training = read_labels(train_file)
     inputs = file, predictions, train_file, tree_file, topics

@@ -7,17 +7,12 @@ from typing import Annotated
 import typer
 
 from aspectra.cli.messages import TerminalObserver, say
-from aspectra.cli.options import InputOptions, Model
+from aspectra.cli.options import InputOptions, Model, TopicColumn
 from aspectra.errors import AspectraError
 from aspectra.tables import atomic_output
 from aspectra.tables.columns import listing
 
 _FEW_REVIEWS = 5
-
-TopicColumn = Annotated[
-    list[str] | None,
-    typer.Option(help="A column that lists topics, or one named after a topic. Can be repeated. Default: by its name."),
-]
 
 
 def learn_topics(

@@ -31,6 +31,7 @@ class Gold:
     examples: list[Example]
     convention: Convention | None = None
     training: list[Example] | None = None  # Where the slices by frequency count terms.
+    tags: list[TaggedReview] | None = None  # In place of examples, where reviews are tagged as a whole.
 
     @classmethod
     def of_corpus(cls, name: str, split: str = "test") -> Self:
@@ -55,14 +56,16 @@ class Gold:
 
     @property
     def texts(self) -> list[str]:
-        return [example["text"] for example in self.examples]
+        return [review.text for review in self.tagged]
 
     @property
     def tagged(self) -> list[TaggedReview]:
-        return list(map(TaggedReview.of_example, self.examples))
+        return self.tags or list(map(TaggedReview.of_example, self.examples))
 
     @property
     def has_only_topics(self) -> bool:
+        if self.tags:
+            return True
         labels = [label for example in self.examples for label in example["triplets"]]
         return bool(labels) and all(
             label.get("topic") and not (label["aspect"] or label["opinion"]) for label in labels

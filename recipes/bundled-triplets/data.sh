@@ -4,9 +4,3 @@ set -euo pipefail
 mkdir -p runs/bundled-data
 python recipes/bundled-triplets/hard_sentences.py runs/bundled-data/hard.jsonl
 python benchmarks/kinds.py --texts runs/bundled-data/kinds.txt
-python - <<'END' >runs/bundled-data/fabsa.txt
-import csv, os
-for row in csv.DictReader(open(os.environ["ASPECTRA_DATA_DIR"] + "/fabsa/fabsa_dataset.csv")):
-    if row["id"][-1] in "012":
-        print(" ".join(row["text"].split()))
-END

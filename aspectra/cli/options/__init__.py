@@ -42,6 +42,10 @@ Encoding = Annotated[str | None, typer.Option(help="The input's encoding, such a
 Separator = Annotated[str | None, typer.Option(help="A character, 'tab' or 'none'. Default: from the file.")]
 Quotes = Annotated[bool | None, typer.Option(help="Whether double quotes enclose cells. Default: from the file.")]
 HeaderRow = Annotated[int | None, typer.Option(min=0, help="The header's row, or 0 for none. Default: from the file.")]
+TopicColumn = Annotated[
+    list[str] | None,
+    typer.Option(help="A table's column that lists each review's topics, or is named after one. Can be repeated."),
+]
 Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet, or the JSON file's list, with the reviews.")]
 
 

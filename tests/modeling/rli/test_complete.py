@@ -108,3 +108,34 @@ def test_a_fine_tune_trains_the_default_output_and_learns_new_topics(folder, tmp
 def test_a_model_without_topic_vectors_says_so(toy_checkpoint):
     with pytest.raises(AspectraError, match="no topic vectors"):
         TripletExtractor.load(toy_checkpoint).embed(["price"])
+
+
+def test_the_users_topics_replace_the_models_whatever_the_batch(extractor):
+    texts, topics = ["The food was awful.", "The room was great.", "Very awful!"], {"a": ["food"], "b": ["room"]}
+    together = list(extractor.extract(texts, topics=topics))
+    assert [point["topic"] for [point] in together[:2]] == ["a", "b"]
+    assert "vectors" not in together[0][0]
+    alone = [point["topic"] for text in texts for [point] in extractor.extract([text], topics=topics)]
+    assert alone == [point["topic"] for [point] in together]
+    assert extractor.topic_sorter(topics) is extractor.topic_sorter(dict(topics))
+
+
+def test_where_no_known_name_is_likely_the_aspect_is_the_topic(extractor, monkeypatch):
+    monkeypatch.setattr("aspectra.inference.extractor._LEAST_TOPIC_CHANCE", 1.1)
+    assert [p["topic"] for [p] in extractor.extract(["The Food was awful.", "Very awful!"])] == ["food", "overall"]
+
+
+def test_topics_are_learned_from_a_table_and_scored_on_one(folder, tmp_path, monkeypatch):
+    from typer.testing import CliRunner
+
+    from aspectra.cli.app import app
+
+    monkeypatch.chdir(tmp_path)
+    teams = {"food": "kitchen", "staff": "kitchen", "screen": "engineers", "room": "engineers"}
+    forms = "The {} was great.", "The {} was awful.", "Add {}!"
+    rows = (f"{form.format(aspect)},{team}\n" for aspect, team in teams.items() for form in forms)
+    (tmp_path / "tagged.csv").write_text("text,team\n" + "".join(rows))
+    for command in "learn-topics tagged.csv", "evaluate --file tagged.csv --topics topics.json --json":
+        arguments = [*command.split(), "--topic-column", "team", "--model", str(folder)]
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert json.loads(result.stdout)["topic_f1"] == 1
