@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from aspectra import AspectraError, TripletExtractor
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.corrections import read_corrections, reading
+from aspectra.inference.corrections.likeness import PointIndex
+from aspectra.schema import PointVectors
 
 ASPECTS = {"soup", "beat", "ride", "staff", "seat"}
 OPINIONS = {"great": [0.9, 0, 0], "sick": [0, 0.8, 0], "wild": [0, 0.8, 0], "rude": [0, 0.9, 0], "packed": [0, 0.2, 0]}
@@ -168,6 +170,14 @@ def test_a_point_with_like_vectors_but_other_words_keeps_its_sentiment(extractor
     [usual], [point] = found(extractor, "The beat is ill."), found(extractor, "The beat is ill.", SICK, threshold=0.4)
     assert point["sentiment"] == "negative"
     assert point["score"] == pytest.approx(usual["score"] * 1.5 / (1.5 + 1), abs=1e-4)
+
+
+def test_opinions_share_words_only_if_they_are_reversed_alike():
+    opinions = ["spicy", "Really SPICY!", "spicy sauce", "too spicy", "not spicy", "isn't spicy", "very"]
+    points = [{"opinion": opinion, "vectors": PointVectors(*np.ones((4, 2)))} for opinion in opinions]
+    shared = PointIndex([points]).likeness(points).words
+    assert shared[0] == pytest.approx([1, 1, 0.5**0.5, 0, 0, 0, 0])
+    assert shared[4] == pytest.approx([0, 0, 0, 0, 1, 1, 0])
 
 
 def test_other_points_stay_exactly_as_they_were(extractor):

@@ -9,12 +9,14 @@ import numpy as np
 from aspectra.schema import Triplet
 from aspectra.text.words import WORD, word_form
 
-_NEGATIONS = frozenset(("not", "no", "never"))
+_REVERSING = frozenset(("not", "no", "never", "too"))  # "Too spicy" and "not spicy" say nothing of "spicy".
 _EMPTY_WORDS = """
     a an the and or but of to in on at for with from by as is are was were be been am has have had do does did it its
-    this that i me my we us our you your he she his her they them their so too very really quite more most
+    this that i me my we us our you your he she his her they them their so very really quite more most
 """
-_IGNORED = _NEGATIONS.union(_EMPTY_WORDS.split())
+_IGNORED = _REVERSING.union(_EMPTY_WORDS.split())
+
+_Word = tuple[str, frozenset[str]]  # A word of an opinion, and the reversing words that the opinion has.
 
 
 class Likeness(NamedTuple):
@@ -38,7 +40,7 @@ class PointIndex:
         self._text_of = np.repeat(np.arange(len(texts)), [len(of_text) for of_text in texts])
         words = [_opinion_words(point) for point in points]
         self._word_counts = np.array([len(each) for each in words])
-        self._points_with: dict[tuple[str, bool], list[int]] = defaultdict(list)
+        self._points_with: dict[_Word, list[int]] = defaultdict(list)
         for number, of_point in enumerate(words):
             for word in of_point:
                 self._points_with[word].append(number)
@@ -68,8 +70,8 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
 
 
-def _opinion_words(point: Triplet) -> set[tuple[str, bool]]:
-    """The words that carry its meaning, each with whether the opinion is negated. There is at least one."""
+def _opinion_words(point: Triplet) -> set[_Word]:
+    """The words that carry its meaning. There is at least one."""
     words = {part for word in WORD.finditer(point["opinion"]) for part in word_form(word[0]).lower().split()}
     meaningful = {word for word in words - _IGNORED if word.isalnum()} or {point["opinion"].lower()}
-    return {(word, not _NEGATIONS.isdisjoint(words)) for word in meaningful}
+    return {(word, _REVERSING & words) for word in meaningful}
