@@ -1,10 +1,11 @@
-"""Rebuild the label file of hard sentences from `hard-sentences.tsv` and the reviews in `ASPECTRA_DATA_DIR`.
+"""Rebuild a label file from a table of cited sentences and the reviews in `ASPECTRA_DATA_DIR`.
 
-    python recipes/bundled-triplets/hard_sentences.py OUT.jsonl
+    python recipes/bundled-triplets/hard_sentences.py TABLE OUT.jsonl
 
-These are real sentences, model-labelled under the complete convention: idioms, negation at a distance, lists with mixed
-sentiment, "used to be", praise of a rival, requests, and plain narration. None is among those of `benchmarks/kinds.py`.
-The table has a row for each point. A sentence without a point has one row, with no sentiment.
+Both tables here cite real sentences, model-labelled under the complete convention. `hard-sentences.tsv` has idioms,
+negation at a distance, lists with mixed sentiment, "used to be", praise of a rival, requests, and plain narration.
+`narration.tsv` has plain facts in which an earlier model found a point. None is among those of `benchmarks/kinds.py`.
+A table has a row for each point. A sentence without a point has one row, with no sentiment.
 """
 
 import argparse
@@ -14,8 +15,6 @@ from aspectra.data_scripts.corpora.cited_sentences import Row, read_cited_senten
 from aspectra.data_scripts.label_files import write_json_lines
 from aspectra.data_scripts.labels import known_sentiment, labelled
 from aspectra.schema import Example, Label
-
-TABLE = Path(__file__).with_name("hard-sentences.tsv")
 
 
 def point(sentence: str, row: Row) -> Label:
@@ -29,13 +28,14 @@ def point(sentence: str, row: Row) -> Label:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("table", type=Path, metavar="TABLE")
     parser.add_argument("output", type=Path, metavar="OUT.jsonl")
-    output = parser.parse_args().output
+    arguments = parser.parse_args()
     examples = [
         Example(text=sentence, triplets=[point(sentence, row) for row in rows if row["sentiment"]])
-        for sentence, rows in read_cited_sentences(TABLE).items()
+        for sentence, rows in read_cited_sentences(arguments.table).items()
     ]
-    write_json_lines(output, examples)
+    write_json_lines(arguments.output, examples)
 
 
 if __name__ == "__main__":
