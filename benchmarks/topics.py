@@ -23,7 +23,7 @@ from aspectra.jobs.topic_learning import learn_topics
 from aspectra.reporting import summarize
 
 PEER = "facebook/bart-large-mnli"
-PEER_CUTS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
+PEER_CUTS = (0.7, 0.8, 0.9, 0.95, 0.99)
 READ_DOMAINS = (
     *("airlines", "apps_banking", "apps_delivery", "apps_social", "beauty"),
     *("employers", "games", "hospitals", "hotels", "restaurants"),
@@ -118,25 +118,27 @@ def added_time(extractor: TripletExtractor, options: argparse.Namespace) -> None
 
 
 def zero_shot(extractor: TripletExtractor, options: argparse.Namespace) -> None:
-    """The peer judges each topic with each sentiment, and gets the cut that is best on these very reviews."""
+    """The peer finds the topics, then their sentiments. It gets the cut that is best on these very reviews."""
     from transformers import pipeline
 
     topics, reviews = fabsa(options.split)
     reviews = random.Random(0).sample(reviews, options.peer_reviews)
     ours, our_seconds = cpu_timed(lambda: points_of(reviews, extractor, topics=topics))
-    labels = {
-        f"{sentiment} about {', '.join(hints)}": {"topic": name, "sentiment": sentiment}
-        for name, hints in zip(topics.names, topics.hints, strict=True)
-        for sentiment in ("positive", "negative")
-    }
+    labels = {", ".join(hints): name for name, hints in zip(topics.names, topics.hints, strict=True)}
     peer = pipeline("zero-shot-classification", PEER, device="cpu", batch_size=len(labels))
-    how = {"candidate_labels": list(labels), "hypothesis_template": "This review is {}.", "multi_label": True}
-    answers, seconds = cpu_timed(lambda: [peer(review.text, **how) for review in reviews])
-    chances = [dict(zip(answer["labels"], answer["scores"], strict=True)) for answer in answers]
-    by_cut = {
-        cut: scores_of(reviews, [[labels[label] for label in own if own[label] > cut] for own in chances])
-        for cut in PEER_CUTS
-    }
+
+    def judged(text: str) -> list[dict[str, Any]]:
+        about = peer(text, list(labels), hypothesis_template="This review is about {}.", multi_label=True)
+        points = []
+        for label, score in zip(about["labels"], about["scores"], strict=True):
+            if score > min(PEER_CUTS):
+                template = f"This review is {{}} about {label}."
+                sentiment = peer(text, ["positive", "negative"], hypothesis_template=template)["labels"][0]
+                points.append({"topic": labels[label], "sentiment": sentiment, "score": score})
+        return points
+
+    answers, seconds = cpu_timed(lambda: [judged(review.text) for review in reviews])
+    by_cut = {cut: scores_of(reviews, [[p for p in own if p["score"] > cut] for own in answers]) for cut in PEER_CUTS}
     cut = max(by_cut, key=lambda cut: by_cut[cut]["topic_sentiment_f1"])
     print(f"Aspectra: {described(scores_of(reviews, ours))}, {our_seconds:.2f} CPU s")
     print(f"{PEER} at {cut}: {described(by_cut[cut])}, {seconds:.0f} CPU s, {seconds / our_seconds:,.0f} times as long")

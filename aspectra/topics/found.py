@@ -3,6 +3,7 @@
 All that it needs is in saved results, so they give the same topics as a fresh run.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -10,19 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from aspectra.schema import OVERALL
-from aspectra.topics.families import family_of
+from aspectra.topics.families import family_of, members_of
 from aspectra.topics.keywords import stems, words_with_stems
 from aspectra.topics.vectors import Embed, common_part, unit
 
 FEWEST_TOPICS, MOST_TOPICS = 10, 29  # Beside `overall`.
 MOST_POINTS = 40_000  # A sample of this size is enough.
 _MOST_NAMES, _MOST_KEYWORDS = 600, 60
+_MOST_CHECKED, _CHECKED_POINTS = 80, 100  # Topics, and the points of each.
+_LEAST_REVIEW_SHARE = 0.02
 _PRAISE_WEIGHT = 0.3  # Beside 1 for a complaint, in choosing the topics.
 _USUAL_SHARE = 0.7  # A spelling, or a family's member, with this share of the uses names them all.
 _VAGUE = stems(
     """problem issue thing stuff experience product item time people person option one way day year month lot part job
-    company place everything anything nothing something guy man woman lady star review point idea choice reason"""
+    company place everything anything nothing something guy man woman lady star review point idea choice reason
+    process feeling information solution level up check passenger customer user"""
 )
+_QUALIFIER = re.compile(r"^(new|old|latest|last|recent|whole|other) (?=\w)")
 
 
 class Settings(NamedTuple):
@@ -30,6 +35,8 @@ class Settings(NamedTuple):
 
     twin_likeness: float  # Two names that are so alike are one topic.
     joining_likeness: float  # A name that is too rare for a row joins a topic that is so alike.
+    least_worded_share: float  # Of a topic's points, that must say its name.
+    trusted_share: float  # Of all points: a topic that is so large needs none to.
     least_word_share: float  # Of all points, for a word to be a topic.
     most_overall_share: float  # A word with more verdicts on the whole stands for the product itself.
     most_verdict_share: float  # And so does one with more of all such verdicts, if they are a fifth of its points.
@@ -37,7 +44,7 @@ class Settings(NamedTuple):
     most_agreed_share: float  # Nor if more of its points have one and the same topic.
 
 
-SETTINGS = Settings(0.7, 0.45, 0.005, 0.55, 0.025, 0.4, 0.6)  # From benchmarks/tune_topics.py.
+SETTINGS = Settings(0.7, 0.5, 0.08, 0.06, 0.005, 0.55, 0.025, 0.4, 0.6)  # From benchmarks/tune_topics.py.
 
 
 class Point(NamedTuple):
@@ -48,6 +55,15 @@ class Point(NamedTuple):
     aspect: str
     opinion: str
     complains: bool
+
+
+class _Group(NamedTuple):
+    """The points of one family of names."""
+
+    family: str
+    name: str
+    weight: float
+    points: list[Point]
 
 
 class FoundTopics(NamedTuple):
@@ -64,30 +80,55 @@ def find_topics(points: Iterable[Point], embed: Embed, settings: Settings = SETT
     """The result does not depend on the order of the points."""
     points = sorted(points, key=lambda point: point[1:])
     keywords, products = _keywords(points, settings)
-    names: dict[str, Counter[str]] = defaultdict(Counter)  # Of each family.
-    reviews: dict[str, dict[int, float]] = defaultdict(dict)  # Of each family, with their weights.
+    if not (groups := _groups(points, keywords, products)):
+        return FoundTopics({}, {})
+    vectors = unit(embed([group.name for group in groups]) - common_part(embed))
+    likeness = np.maximum(vectors @ vectors.T, _same_words([group.name for group in groups]))
+    leaders = _leaders(likeness, settings.twin_likeness)
+    sizes = np.bincount(leaders, [group.weight for group in groups])
+    counts = np.bincount(leaders, [len({point.review for point in group.points}) for group in groups])
+    ranked = sorted(set(leaders), key=lambda i: (-sizes[i], i))[:_MOST_CHECKED]
+    least = np.clip(_LEAST_REVIEW_SHARE * len({point.review for point in points}), 3, 10)
+    large = settings.trusted_share * sum(len(group.points) for group in groups)
+    doubtful = {i for i in ranked if len(groups[i].points) < large and _worded(groups[i]) < settings.least_worded_share}
+    sound = [i for i in ranked if i not in doubtful and counts[i] >= least][:MOST_TOPICS]
+    spare = sorted((i for i in ranked if i not in sound), key=lambda i: i in doubtful)
+    topics = sound + spare[: max(FEWEST_TOPICS - len(sound), 0)]
+    rows = {}
+    for i, (group, leader) in enumerate(zip(groups, leaders, strict=True)):
+        row = leader if leader in topics else topics[likeness[i, topics].argmax()]
+        if row == leader or likeness[i, row] >= settings.joining_likeness:
+            rows[group.family] = groups[row].name
+    return FoundTopics(keywords, rows)
+
+
+def _groups(points: Sequence[Point], keywords: Mapping[str, str], products: frozenset[str]) -> list[_Group]:
+    """The weightiest first."""
+    families: dict[str, list[Point]] = defaultdict(list)
     for point in points:
         name = _fine_name(keywords, point.name, point.aspect, point.opinion)
         if name != OVERALL and not (name == point.aspect and stems(name) <= products | _VAGUE):
-            names[family := family_of(name)][name] += 1
-            weight = 1 if point.complains else _PRAISE_WEIGHT
-            reviews[family][point.review] = max(weight, reviews[family].get(point.review, 0))
-    weights = {family: round(sum(own.values()), 6) for family, own in reviews.items()}
-    if not (families := sorted(weights, key=lambda family: (-weights[family], family))[:_MOST_NAMES]):
-        return FoundTopics({}, {})
-    shown = [_usual(names[family], family) for family in families]
-    likeness = _likeness(shown, embed)
-    leaders = _leaders(likeness, settings.twin_likeness)
-    sizes = np.bincount(leaders, [weights[family] for family in families])
-    counts = np.bincount(leaders, [len(reviews[family]) for family in families])
-    ranked = sorted(set(leaders), key=lambda i: (-sizes[i], i))
-    topics = [i for rank, i in enumerate(ranked) if rank < FEWEST_TOPICS or counts[i] > 1][:MOST_TOPICS]
-    rows = {}
-    for i, family in enumerate(families):
-        row = leaders[i] if leaders[i] in topics else topics[likeness[i, topics].argmax()]
-        if row == leaders[i] or likeness[i, row] >= settings.joining_likeness:
-            rows[family] = shown[row]
-    return FoundTopics(keywords, rows)
+            families[family_of(name)].append(point._replace(name=name))
+    groups = []
+    for family, own in families.items():
+        complaints = len({point.review for point in own if point.complains})
+        weight = complaints + _PRAISE_WEIGHT * (len({point.review for point in own}) - complaints)
+        groups.append(_Group(family, _usual(Counter(point.name for point in own), family), weight, own))
+    return sorted(groups, key=lambda group: (-group.weight, group.family))[:_MOST_NAMES]
+
+
+def _worded(group: _Group) -> float:
+    """The share of its points whose own words hold a name of its family. Nobody on a plane says "side effects"."""
+    names = {frozenset(stem[:5] for stem in stems(name)) for name in members_of(group.family)}
+    sample = group.points[:: len(group.points) // _CHECKED_POINTS + 1]
+    phrases = (stems(f"{point.aspect} {point.opinion}") for point in sample)
+    return sum(
+        any(
+            all(any(part.startswith(stem[:5]) and len(stem) >= min(3, len(part)) for stem in phrase) for part in name)
+            for name in names
+        )
+        for phrase in phrases
+    ) / len(sample)
 
 
 def _keywords(points: Sequence[Point], settings: Settings) -> tuple[dict[str, str], frozenset[str]]:
@@ -115,7 +156,8 @@ def _keywords(points: Sequence[Point], settings: Settings) -> tuple[dict[str, st
             and len(keywords) < _MOST_KEYWORDS
         ):
             [(word, _)] = Counter(words_with_stems(point.aspect)[-1][0] for point in own).most_common(1)
-            keywords[head] = _usual(Counter(point.aspect for point in own), word, 0.5) if len(own) > 3 else word
+            aspects = Counter(_QUALIFIER.sub("", point.aspect) for point in own)
+            keywords[head] = _usual(aspects, word, 0.6)
     return keywords, frozenset(products)
 
 
@@ -124,7 +166,7 @@ def _fine_name(keywords: Mapping[str, str], name: str, aspect: str, opinion: str
     terms = (aspect,) if name == OVERALL else (aspect, opinion)
     words = [stem for term in terms for _, stem in reversed(words_with_stems(term))]
     keyword = next((keywords[word] for word in words if word in keywords), None)
-    return keyword if keyword and (name == aspect or stems(name).isdisjoint(words)) else name
+    return keyword if keyword and (name == aspect or not any(word in name for word in words if len(word) > 2)) else name
 
 
 def _usual(counts: Counter[str], otherwise: str, share: float = _USUAL_SHARE) -> str:
@@ -132,12 +174,11 @@ def _usual(counts: Counter[str], otherwise: str, share: float = _USUAL_SHARE) ->
     return commonest if count >= share * counts.total() else otherwise
 
 
-def _likeness(names: list[str], embed: Embed) -> np.ndarray:
-    """[names, names]. It is 1 for two forms of the same words."""
-    vectors = unit(embed(names) - common_part(embed))
+def _same_words(names: list[str]) -> np.ndarray:
+    """[names, names]: 1 for two forms of the same words, else -1."""
     numbers: dict[frozenset[str], int] = {}
     forms = np.array([numbers.setdefault(stems(name), len(numbers)) for name in names])
-    return np.maximum(vectors @ vectors.T, np.where(forms[:, None] == forms, 1, -1))
+    return np.where(forms[:, None] == forms, 1, -1)
 
 
 def _leaders(likeness: np.ndarray, least: float) -> list[int]:

@@ -36,6 +36,14 @@ def test_twins_merge_and_a_word_of_the_data_becomes_a_topic(embed):
     ]
 
 
+def test_a_small_topic_whose_name_no_point_bears_out_is_dropped(embed):
+    large = [(30, f"t{i}", "", "bad") for i in range(10)]
+    found = find_topics(
+        points_of([*large, (5, "side effects", "", "nightmare"), (5, "cleanliness", "", "not clean")]), embed
+    )
+    assert set(found.rows) == {"cleanliness", *(name for _, name, _, _ in large)}
+
+
 def test_the_order_of_the_points_does_not_matter(embed):
     points = points_of(MUSIC_APP + [(2, f"t{i}", "", "bad") for i in range(40)])
     shuffled = random.Random(0).sample(points, len(points))
@@ -43,7 +51,7 @@ def test_the_order_of_the_points_does_not_matter(embed):
 
 
 def test_the_commonest_topics_are_kept_and_few_reviews_still_give_ten(embed):
-    found = find_topics(points_of([(i, f"t{i}", "", "bad") for i in range(1, 60)]), embed)
+    found = find_topics(points_of([(i, f"t{i}", "", f"t{i}") for i in range(1, 60)]), embed)
     assert set(found.rows.values()) == {f"t{i}" for i in range(60 - MOST_TOPICS, 60)}
     assert len(find_topics(points_of([(1, f"t{i}", "", "bad") for i in range(25)]), embed).rows) == 10
     assert find_topics(points_of(MUSIC_APP[:1]), embed).topic_of("overall", "", "love") == "overall"
