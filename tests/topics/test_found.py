@@ -39,7 +39,7 @@ def test_twins_merge_and_a_word_of_the_data_becomes_a_topic(embed):
 def test_a_small_topic_whose_name_no_point_bears_out_is_dropped(embed):
     large = [(30, f"t{i}", "", "bad") for i in range(10)]
     found = find_topics(
-        points_of([*large, (5, "side effects", "", "nightmare"), (5, "cleanliness", "", "not clean")]), embed
+        points_of([*large, (9, "side effects", "", "nightmare"), (9, "cleanliness", "", "not clean")]), embed
     )
     assert set(found.rows) == {"cleanliness", *(name for _, name, _, _ in large)}
 
