@@ -30,7 +30,7 @@ function reviewsView(selection) {
 }
 
 function overTime({ reviews: chosen, scope, byPoints }, tone) {
-  const title = byPoints ? `These reviews as a share of each ${data.unit}'s` : `Reviews by ${data.unit}`;
+  const title = byPoints ? `Share of reviews, by ${data.unit}` : `Reviews by ${data.unit}`;
   const { buttons, content } = periodChart(title, chosen, byPoints && scope, {}, tone);
   return card("time", title, null, buttons, content);
 }
