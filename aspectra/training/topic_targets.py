@@ -16,7 +16,6 @@ from aspectra.text.windows import WindowEncoder
 Embed = Callable[[Sequence[str]], Tensor]  # From texts to unit vectors [texts, size].
 
 _MOST_NEW_NAMES = 1200  # Each is compared with every point.
-_MOST_SHORT_TEXTS = 60_000
 
 
 class TopicTeacher:
@@ -46,13 +45,15 @@ class TopicTeacher:
         return self._vectors[torch.tensor([self._places[text] for text in texts], dtype=torch.long)].float()
 
 
-def short_rows(rows: Sequence[TrainingRow], vocabulary: Iterable[str], encoder: WindowEncoder) -> list[TrainingRow]:
-    """Topics, words and aspects as texts of their own. Users' topic names are as short, and reviews seldom are."""
+def short_rows(
+    rows: Sequence[TrainingRow], vocabulary: Iterable[str], count: int, encoder: WindowEncoder
+) -> list[TrainingRow]:
+    """Up to `count` topics, aspects and words as texts of their own. Users' topic names are as short."""
     aspects = Counter(aspect.lower() for row in rows for aspect, _ in row.terms if aspect)
     topics = Counter(topic for row in rows for topic in row.topics if topic)
-    texts = [*topics, *vocabulary, *(aspect for aspect, _ in aspects.most_common())]
+    texts = [*topics, *(aspect for aspect, uses in aspects.most_common() if uses > 1), *vocabulary]
     # A topic's name weighs most, so the usual ones come several times.
-    texts = [*dict.fromkeys(texts)][:_MOST_SHORT_TEXTS] + [name for name, n in topics.items() if n >= 20] * 4
+    texts = [*dict.fromkeys(texts)][:count] + [name for name, n in topics.items() if n >= 20] * 4
     windows = encoder.read(texts)
     return [
         TrainingRow(window.words, (), (), (-1,), 0, texts=(text,), labelled=False)

@@ -12,7 +12,7 @@ key_size: 128
 head_dropout: 0.0
 topic_size: 384
 topic_embedder: sentence-transformers/all-MiniLM-L6-v2
-short_texts: true
+short_texts: 60000
 # Only these are in the store, so its terms come from published corpora alone.
 dataset: [aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]
 dataset_repeats: 4

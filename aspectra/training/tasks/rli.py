@@ -65,13 +65,12 @@ class RliTask(TripletTask):
             embed, vocabulary = (lambda texts: torch.from_numpy(self.extractor.embed(texts))), []
         else:
             embed = sentence_embedder(name, self.model.device)
-            vocabulary = sorted(
-                word for word in tokenizer.get_vocab() if word.isascii() and word.isalpha() and word[2:]
-            )
+            ids = tokenizer.get_vocab()  # The usual words come first.
+            vocabulary = sorted((word for word in ids if word.isascii() and word.isalpha() and word[2:]), key=ids.get)
             if (size := embed(["size"]).shape[1]) != config.topic_size:
                 raise AspectraError(f"topic_size is {config.topic_size}, but {name} gives vectors of {size}.")
         if self.args.short_texts:
-            self.rows += short_rows(self.rows, vocabulary, self.extractor.encoder)
+            self.rows += short_rows(self.rows, vocabulary, self.args.short_texts, self.extractor.encoder)
         return TopicTeacher(self.model.topic_head, self.rows, embed)
 
     def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:

@@ -46,7 +46,7 @@ def folder(tmp_path_factory, tiny_backbone):
         f"--backbone {tiny_backbone} --topic_embedder {tiny_backbone} --topic_size 128 --convention both "
         f"--train_file {folder}/complete.jsonl --soft_label_file {folder}/explicit.jsonl --dev_file {folder}/dev.jsonl "
         "--max_span_width 12 --head_size 64 --key_size 64 --head_dropout 0 --run_on_rate 0 --learning_rate 2e-3 "
-        "--head_learning_rate 3e-3 --num_train_epochs 45 --per_device_train_batch_size 8 --short_texts false "
+        "--head_learning_rate 3e-3 --num_train_epochs 45 --per_device_train_batch_size 8 "
         f"--eval_strategy no --save_strategy no --logging_strategy no --use_cpu --output_dir {folder}/model"
     )
     run_training(flags.split())
