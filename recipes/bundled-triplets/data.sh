@@ -4,4 +4,5 @@ set -euo pipefail
 mkdir -p runs/bundled-data
 python recipes/bundled-triplets/hard_sentences.py recipes/bundled-triplets/hard-sentences.tsv runs/bundled-data/hard.jsonl
 python recipes/bundled-triplets/hard_sentences.py recipes/bundled-triplets/narration.tsv runs/bundled-data/narration.jsonl
+python recipes/bundled-triplets/written.py runs/bundled-data/written.jsonl
 python benchmarks/kinds.py --texts runs/bundled-data/kinds.txt

@@ -1,4 +1,4 @@
-# What the teachers and the student share: the texts to keep out of training.
+# What every stage shares: the texts to keep out of training.
 held_out_dataset: [
   aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res, memd-absa/restaurant, memd-absa/laptop, memd-absa/hotel,
   dmaste/beauty, dmaste/electronics, dmaste/fashion, dmaste/home, dmaste/book, dmaste/grocery, dmaste/pet, dmaste/toy,

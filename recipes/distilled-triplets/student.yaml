@@ -1,5 +1,5 @@
-# The bundled model: a cut-down MiniLM learns both conventions from the teachers' soft labels and their training labels.
-extends: data.yaml
+# A cut-down MiniLM learns both conventions from the teachers' soft labels and their training labels.
+extends: ../bundled-triplets/data.yaml
 backbone: sentence-transformers/all-MiniLM-L6-v2
 keep_layers: 4
 keep_feed_forward: 768
@@ -19,8 +19,11 @@ dataset_repeats: 4
 most_stored_sentences: 800
 opinion_free_dataset: [asote-v2/14res, asote-v2/14lap]
 model_labelled_dataset: review-points/seen
-model_labelled_file: [runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl]
-soft_label_file: runs/bundled-labels
+model_labelled_file: [
+  runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/written.jsonl,
+  runs/bundled-data/narration.jsonl,
+]
+soft_label_file: runs/distilled-labels
 dev_dataset: [review-points/unseen, aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]
 negations_and_contrasts: 3000
 run_on_rate: 0.08
@@ -31,4 +34,4 @@ head_learning_rate: 2.0e-3
 warmup_steps: 0.05
 num_train_epochs: 8
 int8_weights: true
-output_dir: runs/bundled-triplets
+output_dir: runs/distilled-triplets

@@ -1,5 +1,5 @@
 # The teacher of the complete convention, and of topics.
-extends: data.yaml
+extends: ../bundled-triplets/data.yaml
 backbone: FacebookAI/roberta-large
 convention: complete
 max_span_width: 12
@@ -10,7 +10,10 @@ head_dropout: 0.1
 topic_size: 384
 topic_embedder: sentence-transformers/all-MiniLM-L6-v2
 model_labelled_dataset: review-points/seen
-model_labelled_file: [runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl]
+model_labelled_file: [
+  runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/written.jsonl,
+  runs/bundled-data/narration.jsonl,
+]
 dev_dataset: [review-points/unseen, review-points/seen]
 casing_rate: 0.12
 run_on_rate: 0.05
@@ -19,4 +22,4 @@ learning_rate: 3.5e-5
 head_learning_rate: 1.0e-3
 num_train_epochs: 4
 export: false
-output_dir: runs/bundled-teacher-complete
+output_dir: runs/distilled-teacher-complete

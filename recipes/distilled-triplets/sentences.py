@@ -1,4 +1,4 @@
-"""Writes the sentences that the teachers label, into runs/bundled-sentences. None comes from a held-out text."""
+"""Writes the sentences that the teachers label, into runs/distilled-sentences. None comes from a held-out text."""
 
 import random
 from collections.abc import Iterable
@@ -19,13 +19,13 @@ from aspectra.training.data.variations import lists, rare_words, variations
 from aspectra.training.distillation.sentences import distinct_sentences
 from aspectra.training.topic_targets import sentence_embedder
 
-FOLDER, SHARD, LONGEST = Path("runs/bundled-sentences"), 125_000, 50
+FOLDER, SHARD, LONGEST = Path("runs/distilled-sentences"), 125_000, 50
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 draw = random.Random(0)
 
 
 def held_out() -> set[str]:
-    data = yaml.safe_load(Path(__file__).with_name("data.yaml").read_text())
+    data = yaml.safe_load(Path("recipes/bundled-triplets/data.yaml").read_text())
     splits = [(name, "test") for name in data["test_dataset"] + data["held_out_dataset"]]
     splits += [(name, "validation") for name in data["held_out_dataset"]]
     texts = [text for name, split in splits for text in load_corpus(name)[split].to_dict()["text"]]

@@ -1,5 +1,5 @@
 # The teacher of the papers' convention. MEMD's restaurants and laptops are left out, as they contradict aste-v2.
-extends: data.yaml
+extends: ../bundled-triplets/data.yaml
 backbone: FacebookAI/roberta-large
 num_neighbors: 0
 dataset: [aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]
@@ -14,4 +14,4 @@ per_device_train_batch_size: 96
 learning_rate: 3.5e-5
 num_train_epochs: 4
 export: false
-output_dir: runs/bundled-teacher-explicit
+output_dir: runs/distilled-teacher-explicit
