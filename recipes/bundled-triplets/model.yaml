@@ -30,6 +30,7 @@ stages:
       runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl,
       runs/bundled-data/written.jsonl, runs/bundled-data/written.jsonl, runs/bundled-data/written.jsonl,
       runs/bundled-data/narration.jsonl, runs/bundled-data/narration.jsonl, runs/bundled-data/narration.jsonl,
+      runs/bundled-data/plain.jsonl, runs/bundled-data/plain.jsonl,
     ]
     soft_label_file: runs/bundled-explicit
     dataset_repeats: 2

@@ -21,7 +21,7 @@ opinion_free_dataset: [asote-v2/14res, asote-v2/14lap]
 model_labelled_dataset: review-points/seen
 model_labelled_file: [
   runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/written.jsonl,
-  runs/bundled-data/narration.jsonl,
+  runs/bundled-data/narration.jsonl, runs/bundled-data/plain.jsonl,
 ]
 soft_label_file: runs/distilled-labels
 dev_dataset: [review-points/unseen, aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]

@@ -12,7 +12,7 @@ topic_embedder: sentence-transformers/all-MiniLM-L6-v2
 model_labelled_dataset: review-points/seen
 model_labelled_file: [
   runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/written.jsonl,
-  runs/bundled-data/narration.jsonl,
+  runs/bundled-data/narration.jsonl, runs/bundled-data/plain.jsonl,
 ]
 dev_dataset: [review-points/unseen, review-points/seen]
 casing_rate: 0.12
