@@ -11,4 +11,4 @@ num_train_epochs: 1
 save_strategy: "no"
 int8_weights: true
 export: false
-output_dir: runs/bundled-sentiments
+output_dir: runs/bundled-sentiments-distilled

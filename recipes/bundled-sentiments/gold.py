@@ -1,4 +1,4 @@
-"""Writes the labels that the teacher learns from, and the dev set: python gold.py FOLDER"""
+"""Writes the labels to train on, and the dev set: python gold.py FOLDER"""
 
 import random
 import sys

@@ -1,4 +1,4 @@
-# MiniLM learns the teacher's probabilities. It reads the chain of words, so that it needs no parser.
+# In distill.sh, MiniLM learns the teacher's probabilities. It reads the chain of words, so that it needs no parser.
 architecture: gemn
 backbone: sentence-transformers/all-MiniLM-L6-v2
 graph: chain

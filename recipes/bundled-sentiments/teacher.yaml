@@ -1,4 +1,4 @@
-# The teacher, which classifies aspects in unlabelled sentences for the bundled classifier to learn from.
+# The teacher, which classifies aspects in unlabelled sentences for distill.sh's student to learn from.
 architecture: gemn
 backbone: FacebookAI/roberta-large
 graph: chain
