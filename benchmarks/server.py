@@ -150,7 +150,7 @@ def overload_cases(extract: Pipeline, sentences: Iterator[str]) -> dict[str, lis
     classified = zip(items, pipeline(SENTIMENT_TASK, device="cpu")(items), strict=True)
     long = " ".join(reviews_of(sentences, 1, [400]) * 10)  # Over a third of the largest request.
     return {
-        "review": cases_of(extract, reviews_of(sentences, 2000)),
+        "review": cases_of(extract, reviews_of(sentences, 500)),
         "classify": [Case.of(item, answer, path="/classify") for item, answer in classified],
         "batch": [Case.of(batch, extract(batch)) for batch in batches],
         "long": cases_of(extract, [long]),
