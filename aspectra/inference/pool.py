@@ -1,4 +1,4 @@
-"""Several processes with a model each. One process cannot prepare and decode text as fast as a GPU reads it."""
+"""Several processes with a model each. One prepares and decodes text on one core, which can leave a GPU idle."""
 
 import multiprocessing
 from collections import deque
