@@ -50,8 +50,8 @@ class AspectraTrainingArguments(TrainingArguments):
     lora: bool = flag(False, "Train low-rank adapters in place of the backbone. They are merged in at the end.")
     lora_rank: int = flag(16, "The adapters' rank.")
     lora_alpha: float = flag(32.0, "The adapters' output is scaled by this over their rank.")
-    starting_weight_share: float = flag(
-        0.0, "At the end, average the weights with those of --model, which get this share. It limits forgetting."
+    starting_weight_share: float | None = flag(
+        None, "Average the final weights with those of --model, at this share. Default: 0.5 for a few labels, else 0."
     )
     fit_threshold: bool | None = flag(
         None, "Set a triplet model's threshold from its dev F1. Default: when fine-tuning on your own labels alone."
@@ -100,7 +100,7 @@ class AspectraTrainingArguments(TrainingArguments):
             raise AspectraError(f"Only the finished model is pushed: leave {parameter('hub_strategy')} out.")
         if self.lora and not (self.lora_rank > 0 and self.lora_alpha > 0):
             raise AspectraError(f"{parameter('lora_rank')} and {parameter('lora_alpha')} must be above 0.")
-        if not 0 <= self.starting_weight_share < 1:
+        if not 0 <= (self.starting_weight_share or 0) < 1:
             raise AspectraError(f"{parameter('starting_weight_share')} must be at least 0 and below 1.")
         if not self.adversarial_distance >= 0:
             raise AspectraError(f"{parameter('adversarial_distance')} must be 0 or more.")
@@ -115,6 +115,11 @@ class AspectraTrainingArguments(TrainingArguments):
         rate, head_rate, epochs = task.schedule()
         if self.lora:
             rate *= _LORA_RATE_FACTOR
+        if task.is_correction:
+            head_rate, epochs = min(head_rate, 5e-4), 3
+            self.fit_threshold = bool(self.fit_threshold)
+        if self.starting_weight_share is None:
+            self.starting_weight_share = 0.5 if task.is_correction else 0.0
         for name, default in ("learning_rate", rate), ("head_learning_rate", head_rate), ("num_train_epochs", epochs):
             if getattr(self, name) is None:
                 setattr(self, name, default)

@@ -27,6 +27,7 @@ class Task(ABC):
     shown_scores: tuple[str, ...]  # The prefixes of the scores to log.
     recorded_arguments: ClassVar[tuple[str, ...]] = ()  # Training arguments that only this task reads, for the card.
     learns_soft_labels = False
+    is_correction = False  # Whether a few labels adjust a trained model, which should keep what else it knows.
     rows: list[Any]
     out_of_reach: Counter[str]
 

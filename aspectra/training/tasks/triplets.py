@@ -16,6 +16,8 @@ from aspectra.schema import Convention, Example, convention_for
 from aspectra.training.data.run_ons import run_together
 from aspectra.training.tasks.base import Task
 
+_MOST_CORRECTED_SENTENCES = 2000
+
 
 class TripletTask(Task):
     """A row is a window with its triplets. The dev set is scored from raw text to offsets."""
@@ -38,6 +40,7 @@ class TripletTask(Task):
         self.rows, self.out_of_reach = training_rows(examples, encoder, model.config.max_span_width, conventions)
         self.trains_complete = not all(row.explicit for row in self.rows)
         if self.trains_complete:
+            self.is_correction = bool(model.name_or_path) and len(self.rows) <= _MOST_CORRECTED_SENTENCES
             self.main_score, self.shown_scores = "point_f1", ("point_", "complaint_f1", "request_f1")
             self.shown_scores += ("triplet_f1",) if any(row.explicit for row in self.rows) else ()
         if not any(row.targets for row in self.rows):
