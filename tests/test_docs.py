@@ -1,6 +1,7 @@
 """Every relative link and image in the Markdown files leads to a file, and to a heading if it names one."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -13,6 +14,7 @@ FOLDERS = ["aspectra", "benchmarks", "docs", "examples", "recipes"]
 PAGES = sorted([*ROOT.glob("*.md"), *(page for folder in FOLDERS for page in (ROOT / folder).rglob("*.md"))])
 
 
+@cache
 def tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 
