@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Distils a classifier of the bundled one's size from RoBERTa-large. It needs a GPU, and has had only short trials.
+# Distils a classifier of the bundled one's size from RoBERTa-large. It needs a GPU, and has never run on one.
 # Run it from the repository's root. Its arguments, such as --bf16, go to each training run. Finished steps are skipped.
 set -euo pipefail
 recipes=recipes/bundled-sentiments

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A model of the bundled one's size, distilled from RoBERTa-large teachers on 950,000 sentences. It needs a GPU.
-# Only short trials of it have been run. Run it from the repository's root; flags such as --bf16 true go to training.
+# It has had only short trials on a CPU. Run it from the repository's root; flags such as --bf16 true go to training.
 set -euo pipefail
 recipes=recipes/distilled-triplets
 
