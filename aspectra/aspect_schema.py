@@ -19,7 +19,7 @@ class WordAttention(TypedDict):
 class AspectSentiment(TypedDict):
     """The sentiment of a given aspect. For one that the text does not mention, all but `aspect` is None."""
 
-    aspect: str
+    aspect: str | None  # None for a triplet whose aspect is not named.
     sentiment: Sentiment | None
     score: float | None
     aspect_start: int | None

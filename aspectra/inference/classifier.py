@@ -153,7 +153,7 @@ class AspectClassifier(Runner):
         ]
 
 
-def _result(term: str, span: Span | None, answer: _Answer | None) -> AspectSentiment:
+def _result(term: str | None, span: Span | None, answer: _Answer | None) -> AspectSentiment:
     if span is None or answer is None:
         return AspectSentiment(aspect=term, sentiment=None, score=None, aspect_start=None, aspect_end=None)
     best = answer.scores.argmax()

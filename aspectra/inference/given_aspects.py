@@ -15,10 +15,13 @@ MAX_NAME_LENGTH = 1000
 
 
 class Asked(NamedTuple):
-    """A text, and a term with its offsets for each result. A name that the text does not mention has no offsets."""
+    """A text, and a term with its offsets for each result. A name that the text does not mention has no offsets.
+
+    A triplet whose aspect is not named has neither.
+    """
 
     text: str
-    aspects: list[tuple[str, Span | None]]
+    aspects: list[tuple[str | None, Span | None]]
 
     @property
     def has_mentions(self) -> bool:
@@ -50,6 +53,9 @@ def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
     text = checked_text(item["text"], f"The text of item {number}")
     asked, mentions = Asked(text, []), None
     for aspect in as_list(item["aspects"], f"item {number}"):
+        if _is_unnamed(aspect):
+            asked.aspects.append((None, None))
+            continue
         if not isinstance(aspect, str):
             spans = [_offsets(aspect, text, number)]
         elif len(aspect) > MAX_NAME_LENGTH:
@@ -63,6 +69,12 @@ def read_item(item: Any, number: int, shared: list[Any] | None) -> Asked:
             raise AspectraError(f"Item {number} has the aspect {aspect!r}, which holds no word.")
         asked.aspects.extend([(text[start:end], (start, end)) for start, end in spans] or [(aspect, None)])
     return asked
+
+
+def _is_unnamed(aspect: Any) -> bool:
+    """Whether it is a triplet whose aspect is not named."""
+    keys = "aspect", "aspect_start", "aspect_end"
+    return isinstance(aspect, Mapping) and all(key in aspect and aspect[key] is None for key in keys)
 
 
 def _offsets(aspect: Any, text: str, number: int) -> Span:

@@ -56,6 +56,12 @@ def test_a_triplet_of_another_text_is_refused(classify):
         classify("Bad cake.", aspects=[{"aspect": "tea", "aspect_start": 5, "aspect_end": 8}])
 
 
+def test_a_triplet_with_no_aspect_keeps_its_place_among_the_results(toy):
+    unnamed = {"aspect": None, "aspect_start": None, "aspect_end": None, "opinion": "awful"}
+    [[first, second]] = toy.classify([MIXED], [unnamed, {"aspect": "food", "aspect_start": 4, "aspect_end": 8}])
+    assert (first, second["sentiment"]) == (dict.fromkeys(ABSENT), "positive")
+
+
 def test_an_empty_cell_of_aspects_takes_the_shared_ones(classify):
     assert classify({"text": MIXED, "aspects": None}, aspects="food") == classify(MIXED, aspects="food")
 
