@@ -102,7 +102,9 @@ class Extraction(Analysis):
         for item, of_sentence in zip(self._bare_items(cell), of_sentences, strict=True):
             if is_judged(item, [triplet for triplet in triplets if lies_in(item, triplet)], of_sentence):
                 continue
-            topic = of_sentence[-1].get("topic") if of_sentence else None
+            # Only with the user's topics can a point have none. Otherwise its aspect serves, as for a model's point.
+            fallback = None if self.topic_set else " ".join(cell.passage[slice(*item.name)].lower().split())
+            topic = of_sentence[-1].get("topic") if of_sentence else fallback
             optional: dict[str, Any] = {"request": False, "topic": topic, "evidence": []}
             made = {**as_triplet(cell.passage, item), **{key: optional[key] for key in self._optional_keys}}
             others = (triplet for triplet in triplets if not lies_in(item, triplet))

@@ -46,6 +46,12 @@ def test_a_bare_name_has_its_columns_sentiment_and_a_topic(extraction, write):
     assert found(corrected, files, "aspect")[0] == [("parking",), ("tea",)]
 
 
+def test_a_bare_name_that_the_model_cannot_place_is_its_own_topic(extraction, write):
+    files = write("pros,cons\nThe bed was good,Service 50%\n")
+    assert found(extraction(), files, "topic") == [[("bed",), ("service 50%",)]]
+    assert found(extraction(topics=["bed", "price"]), files, "topic") == [[("bed",), (None,)]]
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [
