@@ -47,10 +47,11 @@ def label(
     with json_lines_output(output, map(Path, files)) as path:
         own = (review.text for review in open_reviews(files)) if files else ()
         texts = sample_sentences([s for s in sources if s not in files], sentences, max_words, seed, variations, own)
-        results = zip(texts, teachers[0].extract(texts, threshold, explicit=explicit), strict=True)
-        labelled: Iterable[Any] = (
-            label_softly(teachers, texts, explicit) if soft else ({"text": t, "triplets": r} for t, r in results)
-        )
+        # A sentence that was left unread would be learned as one with no triplet.
+        found = teachers[0].extract(texts, threshold, explicit=explicit, any_language=True)
+        convention = {"convention": "explicit"} if explicit else {}
+        plain = ({"text": text, "triplets": own, **convention} for text, own in zip(texts, found, strict=True))
+        labelled: Iterable[Any] = label_softly(teachers, texts, explicit) if soft else plain
         draw = random.Random(seed).random
         progress = tqdm(labelled, total=len(texts), unit="sentence", disable=None)
         kept = [example for example in progress if example["triplets"] or draw() < keep_empty]

@@ -178,7 +178,7 @@ def evaluate_model(
             )
         classifier = AspectClassifier.load(model, device=device, backend=backend)
         trees = Treebank.read(Path(tree_file)) if tree_file else None
-        results = classifier.classify(gold_items(gold.examples), batch_size=batch_size, trees=trees)
+        results = classifier.classify(gold_items(gold.examples), batch_size=batch_size, trees=trees, any_language=True)
         evaluation.add_sentiments(gold, list(results))
     return evaluation
 

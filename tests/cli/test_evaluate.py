@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from aspectra.cli.app import app
 from aspectra.data_scripts.labels import labelled
 from aspectra.errors import AspectraError
-from aspectra.inference import TripletExtractor
+from aspectra.inference import AspectClassifier, TripletExtractor
 
 TEXT = "Hot tea , dry cake"
 TEA, CAKE = labelled(TEXT, (4, 7), (0, 3), "positive"), labelled(TEXT, (14, 18), (10, 13), "negative")
@@ -112,6 +112,16 @@ def test_gold_labels_with_no_opinion_are_pointed_out_and_score_both_bundled_mode
     alone = json.loads(run("--file gold.jsonl --json --task sentiments").stdout)
     assert alone["given_aspects"] == 1
     assert alone.items() < json.loads(result.stdout).items()
+
+
+def test_a_classifier_is_scored_on_texts_in_any_language(monkeypatch):
+    classifier = create_autospec(AspectClassifier, instance=True)
+    classifier.classify.side_effect = lambda items, any_language=False, **_: (
+        [TEA if any_language else dict.fromkeys(TEA)] for _ in items
+    )
+    monkeypatch.setattr(AspectClassifier, "load", lambda *_, **__: classifier)
+    write_labels("gold.jsonl", TEA)
+    assert json.loads(run("--file gold.jsonl --json --task sentiments").stdout)["accuracy"] == 1
 
 
 def test_predictions_are_scored_with_no_model_and_no_extras():
