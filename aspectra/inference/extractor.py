@@ -178,7 +178,8 @@ class TripletExtractor(Runner):
             return last[1]
         texts, wanted = [example["text"] for example in corrections.examples], {"vectors"} if self.has_topics else set()
         names, key_size = self.config.get("topic_names") or (), self.config.get("key_size", 0)
-        model = ModelTraits(explicit, self._is_complete(explicit), names, key_size, self.embed if wanted else None)
+        has_requests, embed = "complete" in self.conventions, self.embed if wanted else None
+        model = ModelTraits(explicit, self._is_complete(explicit), has_requests, names, key_size, embed)
         store = CorrectionStore(corrections.examples, self._points(texts, LOWEST_CANDIDATE, explicit, wanted), model)
         self._correction_stores[explicit] = corrections, store
         return store

@@ -125,6 +125,12 @@ def test_an_aspect_from_another_sentence_stays_only_with_the_whole_text(extracto
     assert found(extractor, "We had tea. It was overpriced.", fix, explicit=True) == []
 
 
+def test_a_corrected_point_of_the_papers_task_has_the_keys_of_the_others(extractor):
+    fix = corrected("The soup is cold.", ("soup", "cold", "negative"))
+    mended, own = found(extractor, "The soup is cold. The staff is rude.", fix, explicit=True)
+    assert mended.keys() == own.keys()
+
+
 def test_a_text_with_no_word_that_a_model_reads_can_be_corrected(extractor):
     assert terms(found(extractor, "👎", corrected("👎", (None, "👎", "negative")))) == [(None, "👎", "negative")]
 

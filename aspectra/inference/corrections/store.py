@@ -21,6 +21,7 @@ class ModelTraits(NamedTuple):
 
     explicit: bool  # Whether the papers' task was asked for.
     is_complete: bool
+    has_requests: bool
     topic_names: Sequence[str]
     key_size: int
     embed: Callable[[Sequence[str]], np.ndarray] | None  # None for a model without vectors.
@@ -79,7 +80,7 @@ def _as_point(label: Any, twin: Any, model: ModelTraits) -> dict[str, Any]:
     """What the label leaves open comes from its `twin` among the model's points."""
     known: dict[str, Any] = {**(twin or {}), **{name: value for name, value in label.items() if value is not None}}
     point = {name: label[name] for name in ("aspect", "opinion", "sentiment")}
-    if model.is_complete or label.get("request"):
+    if model.has_requests or label.get("request"):
         point["request"] = label["sentiment"] == "negative" and known.get("request", False)
     if model.topic_names or label.get("topic"):
         point["topic"] = known.get("topic")
