@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from aspectra.jobs import Extraction
@@ -20,9 +21,8 @@ class RuleExtractor:
         return 0.5
 
     def embed(self, texts):
-        import numpy as np
-
-        return np.eye(len(texts))
+        vectors = np.array([np.random.default_rng(list(text.encode())).normal(size=256) for text in texts])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def extract(self, texts, explicit=False, **_):
         for text in list(texts):  # It reads ahead, as a real one does.
