@@ -109,6 +109,11 @@ class Ledger:
         """The topic names that points came with. `NO_TOPIC` is among them if some came with the topic None."""
         return {name for (name,) in self.query("SELECT DISTINCT model_topic FROM points WHERE model_topic NOT NULL")}
 
+    def drop_partial_topics(self) -> None:
+        """If some points came from a model without topics, all count as such. Or each topic would seem to be new."""
+        if self.query("SELECT 1 FROM points WHERE model_topic IS NULL").fetchone():
+            self.query("UPDATE points SET model_topic = NULL WHERE model_topic NOT NULL")
+
     def assign_topics(self, topic_of: Callable[[str | None, str, str, str], str]) -> None:
         """`topic_of` takes the topic that a point came with, its aspect's key, and its folded aspect and opinion."""
         self._db.create_function("topic_of", 4, topic_of)

@@ -88,6 +88,8 @@ def summarize(
     if rating_column:
         ratings.decide()
         ledger.read_cells("rating", ratings.read)
+    if topics is None:
+        ledger.drop_partial_topics()
     topic_source = assign_topics(ledger, topics is not None, embed)
     ledger.count_verdicts(ratings.low, ratings.high)
 

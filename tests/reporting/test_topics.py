@@ -91,6 +91,13 @@ def test_a_model_without_topics_falls_back_on_aspects(rated):
     assert summary.topics[0].impact == pytest.approx(-0.3, abs=0.001)
 
 
+def test_results_with_and_without_topics_are_counted_together_by_aspect(review_of):
+    older, newer = review_of(SLOW), review_of(SLOW)
+    del older["triplets"][0]["topic"]
+    summary = summarize([older, newer])
+    assert (summary.topic_source, [(t.name, t.complaints) for t in summary.topics]) == ("aspects", [("service", 2)])
+
+
 def test_the_group_that_stands_out_is_named_and_the_others_are_not(review_of):
     reviews = [
         review_of(*[SLOW] * (n < (40 if shop == "B" else 10)), *[DEAR] * (n % 5 == 0), shop=shop)
