@@ -1,25 +1,30 @@
 """The topic under which each point is counted."""
 
+from collections import Counter
 from functools import cache, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from aspectra.errors import AspectraError
 from aspectra.reporting.ledger import NO_TOPIC, Ledger
-from aspectra.reporting.results import Summary, TopicSource
+from aspectra.reporting.results import Summary, Topic, TopicSource
 from aspectra.reporting.terms import aspect_key, fold
 from aspectra.reporting.wording import IMPLICIT
 from aspectra.schema import OVERALL
 from aspectra.text.words import content_key
 from aspectra.topics import format_name_lists
+from aspectra.topics.families import family_of
 from aspectra.topics.found import MOST_POINTS, Point, find_topics
+from aspectra.topics.keywords import stems
 from aspectra.topics.vectors import Embed
 
 if TYPE_CHECKING:
     from aspectra.inference import TripletExtractor
 
 ASPECTS_AS_TOPICS = 30
+_ASPECT_HINTS = 4
 
 _FILE_HEADING = """\
 # A topic on each line. After the colon come hints: other words for it, or example sentences.
@@ -52,9 +57,19 @@ def assign_topics(ledger: Ledger, are_named: bool, embed: Embed | None) -> Topic
 
 
 def topics_file(summary: Summary) -> str:
-    """The summary's topics as the text of a topics file. The names that were merged into a topic are its hints."""
+    """The summary's topics as the text of a topics file. A topic's hints are its other names, and its own aspects."""
+    reviews: Counter[str] = Counter()  # Of each aspect, under any topic.
+    for topic in summary.topics:
+        reviews.update({aspect: tally.reviews for aspect, tally in topic.aspects.items()})
+
+    def hints_of(topic: Topic) -> list[str]:
+        names = (name for name in topic.hints if family_of(name) == family_of(topic.name))
+        own = (a for a, tally in topic.aspects.items() if tally.reviews >= max(3, 0.7 * reviews[a]) and a != IMPLICIT)
+        distinct = {stems(hint): fold(hint) for hint in (*names, *islice(own, _ASPECT_HINTS))}
+        return [hint for key, hint in distinct.items() if key and key != stems(topic.name)]
+
     hints = {
-        topic.name: [hint for hint in topic.hints if content_key(hint) and topic.name != OVERALL]
+        topic.name: [] if topic.name == OVERALL else hints_of(topic)
         for topic in summary.topics
         if topic.name != IMPLICIT and content_key(topic.name)
     }

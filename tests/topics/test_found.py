@@ -71,3 +71,4 @@ def test_a_summary_finds_them_and_writes_them_as_a_topics_file(embed):
     assert (summary.topic_source, summary.no_topic.complaints) == ("found", 3)
     saved = parse_name_lists(topics_file(summary), "file")
     assert (list(saved), saved["price"]) == (list(complaints), ["cost", "hidden fees"])
+    assert (saved["shuffle"], saved["cleanliness"], saved["features"]) == ([], ["floor"], [])
