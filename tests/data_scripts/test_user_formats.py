@@ -358,14 +358,6 @@ def test_each_format_carries_requests_and_topics(records):
     assert found == [(None, "negative", True, "target menu"), (None, "positive", False, None)]
 
 
-@pytest.mark.parametrize(
-    ("cells", "cause"), [({"Request": "maybe"}, "true or false"), ({"sentiment": "pos"}, "negative")]
-)
-def test_an_unclear_request_is_refused(cells, cause):
-    with pytest.raises(AspectraError, match=cause):
-        read_labels([WISH_ROWS[0] | cells])
-
-
 def test_saved_results_give_a_text_for_each_column_and_none_for_an_unread_review(caplog):
     loud = {"aspect": None, "opinion": "loud", "sentiment": "negative", "opinion_start": 4, "opinion_end": 8}
     cells = {"pros": "Cheap", "cons": "Too loud"}
@@ -378,3 +370,11 @@ def test_saved_results_give_a_text_for_each_column_and_none_for_an_unread_review
         ("Too loud", [(None, "loud", "negative")]),
     ]
     assert "left out 1 reviews that the model did not read" in caplog.text
+
+
+def test_a_request_column_that_means_something_else_does_not_stop_a_file(caplog):
+    row = {"text": "Good tea.", "aspect": "tea", "opinion": "Good", "sentiment": "positive"}
+    for value in "a table by the window", "yes":
+        [example] = read_labels([row | {"request": value}])
+        assert [label["request"] for label in example["triplets"]] == [False]
+    assert caplog.text.count("left out 1 values of `request`") == 2

@@ -1,6 +1,6 @@
 """What the bundled model has learned, as pass rates over many sentences. None of them is in its training data."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -54,7 +54,7 @@ def pass_rate(extractor, texts, holds, **options):
 
 @pytest.mark.parametrize("explicit", [False, True])
 def test_each_opinion_goes_with_its_own_aspect(extractor, explicit):
-    cases = list(product(zip(THINGS, THINGS[1:], strict=False), product(VERDICTS, repeat=2)))
+    cases = list(product(pairwise(THINGS), product(VERDICTS, repeat=2)))
     texts = [f"The {a} was {x}, and the {b} was {y}." for (a, b), (x, y) in cases]
     wanted = [[(a, VERDICTS[x]), (b, VERDICTS[y])] for (a, b), (x, y) in cases]
     found = [[(p["aspect"], p["sentiment"]) for p in points] for points in extractor.extract(texts, explicit=explicit)]

@@ -31,18 +31,15 @@ def checked_label(text: str, triplet: Any) -> Label:
     sentiment = known_sentiment(triplet["sentiment"])
     label = labelled(text, *_spans(text, triplet), sentiment)
     if "request" in triplet:
-        label["request"] = _is_request(triplet["request"])
-        if label["request"] and sentiment != "negative":
-            raise AspectraError(f"a request counts as negative, but this one is {sentiment}: change one of the two")
+        label["request"] = as_text(triplet["request"]).strip().casefold() in _YES and sentiment == "negative"
     if "topic" in triplet:
         label["topic"] = " ".join(as_text(triplet["topic"]).split()) or None
     return label
 
 
-def _is_request(value: Any) -> bool:
-    if (answer := as_text(value).strip().casefold()) not in _YES | _NO:
-        raise AspectraError(f"request must be true or false, yes or no, or empty, not {value!r:.60}")
-    return answer in _YES
+def has_unread_request(triplet: Mapping[str, Any], label: Label) -> bool:
+    """Whether `request` holds something that did not make the label one. Earlier files may use the name otherwise."""
+    return not label.get("request") and as_text(triplet.get("request")).strip().casefold() not in _NO
 
 
 def _spans(text: str, triplet: Mapping[str, Any]) -> Pair:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from aspectra.data_scripts.annotations import tools
-from aspectra.data_scripts.annotations.checking import checked_label, require_keys
+from aspectra.data_scripts.annotations.checking import checked_label, has_unread_request, require_keys
 from aspectra.data_scripts.annotations.placing import mentions
 from aspectra.data_scripts.annotations.rows import (
     OFFSETS,
@@ -150,6 +150,8 @@ class LabelScan:
             except AspectraError as error:
                 self.faults.append(Finding(self.source, place, str(error)))
             else:
+                if has_unread_request(triplet, label):
+                    self.left_out["values of `request` that are not yes or no, or not on a negative label"] += 1
                 example["triplets"].append(label)
                 self.label_places[index].append(place)
 
