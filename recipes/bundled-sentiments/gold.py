@@ -22,7 +22,6 @@ from aspectra.schema import Example
 from aspectra.training.data.aspect_lexicon import aspect_lexicon, known_aspects
 
 PLAIN_MENTIONS, LISTS, SEMEVAL_REPEATS = 3000, 4000, 2
-MORE_LISTS, REPLAYED = 9000, 4000  # For a last stage, beside SemEval.
 
 
 def plain_mentions(sentences: list[Example]) -> list[Example]:
@@ -48,8 +47,6 @@ def main(folder: Path) -> None:
         "gold": with_aspects(every) + semeval * (SEMEVAL_REPEATS - 1) + plain_mentions(sentences[POINTS]) + lists,
         "dev": with_aspects(dev_examples()),
     }
-    more = held_out_remover()(lists_and_contrasts(labelled_phrases(every), MORE_LISTS, seed=1))
-    files["more-lists"] = more + semeval + random.Random(0).sample(files["gold"], REPLAYED)
     folder.mkdir(parents=True, exist_ok=True)
     for name, examples in files.items():
         write_json_lines(folder / f"{name}.jsonl", examples)

@@ -1,5 +1,7 @@
-# The bundled classifier: that of 0.2.0, trained on the labels of gold.py, and then on more lists.
+# The bundled classifier: that of 0.2.0, trained for one more epoch on the labels of gold.py.
+model: runs/5737e13-sentiments
 languages: [en]
+train_file: runs/bundled-sentiments-data/gold.jsonl
 dev_file: runs/bundled-sentiments-data/dev.jsonl
 per_device_train_batch_size: 32
 learning_rate: 1.0e-4
@@ -8,10 +10,3 @@ warmup_steps: 0.05
 num_train_epochs: 1
 int8_weights: true
 output_dir: runs/bundled-sentiments
-stages:
-  labels:
-    model: runs/5737e13-sentiments
-    train_file: runs/bundled-sentiments-data/gold.jsonl
-  lists:
-    model: labels
-    train_file: runs/bundled-sentiments-data/more-lists.jsonl

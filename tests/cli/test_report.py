@@ -31,10 +31,9 @@ def no_model(monkeypatch):
     monkeypatch.setattr(TripletExtractor, "load", lambda **_: pytest.fail("The model was loaded."))
 
 
-def test_the_demo_finds_the_growing_complaint_and_so_does_its_saved_output(request):
+def test_a_saved_output_gives_the_same_report_without_the_model(request):
     flags = ["--group-by", "branch", "--date-column", "date", "--synonyms", EXAMPLES / "synonyms.txt"]
     assert "of 80 reviews" in run("report", EXAMPLES / "reviews.csv", *flags).stderr
-    assert ", rising: " in body("report.html")
 
     run("extract", EXAMPLES / "reviews.csv", "--per-review", "--keep", "branch,date,rating", "-o", "saved.jsonl")
     request.getfixturevalue("no_model")

@@ -87,6 +87,6 @@ def test_narration_makes_no_point(extractor):
 
 
 def test_other_languages_are_left_unread_unless_asked_for(extractor):
-    texts = ["Das Essen war kalt und der Kellner war sehr unfreundlich, wir kommen nicht wieder."]
+    texts = ["Le service est horrible et la pizza est vraiment terrible, nous ne reviendrons jamais."]
     assert list(extractor.extract(texts, threshold=0)) == [[]]
     assert list(extractor.extract(texts, threshold=0, any_language=True)) != [[]]

@@ -100,6 +100,7 @@ def test_a_fine_tune_trains_the_default_output_and_learns_new_topics(folder, tmp
     rows = [point(f"Very lovely{mark}", None, "lovely", "positive", "charm") for mark in ("", " is", " was", " we")]
     (tmp_path / "own.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     flags = f"--model {folder} --train_file {tmp_path}/own.jsonl --output_dir {tmp_path}/tuned --export false --use_cpu"
+    flags += " --starting_weight_share 0"
     run_training([*flags.split(), "--num_train_epochs=25", "--head_learning_rate=3e-3", "--save_strategy=no"])
     [found] = pipeline("aspect-triplet-extraction", model=str(tmp_path / "tuned"))("Very lovely")
     assert (found["aspect"], found["opinion"], found["topic"]) == (None, "lovely", "charm")

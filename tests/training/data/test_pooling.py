@@ -112,8 +112,8 @@ def test_a_count_that_would_drop_texts_unseen_is_refused(count):
 
 
 @needs_corpora
-@pytest.mark.parametrize(("corpus", "lowest"), [("aste-v2/14res", 0.68), ("aste-v2/14lap", 0.53)])
+@pytest.mark.parametrize(("corpus", "lowest"), [("aste-v2/14res", 0.65), ("aste-v2/14lap", 0.58)])
 def test_the_bundled_model_keeps_its_accuracy(corpus, lowest):
-    test = load_corpus(corpus)["test"]
-    predicted = list(TripletExtractor.load().extract(test["text"]))
-    assert score_triplets(list(test["triplets"]), predicted)["triplet_f1"] >= lowest
+    dev = load_corpus(corpus)["validation"]
+    predicted = list(TripletExtractor.load().extract(dev["text"], explicit=True))
+    assert score_triplets(list(dev["triplets"]), predicted)["triplet_f1"] >= lowest

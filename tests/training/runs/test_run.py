@@ -122,7 +122,7 @@ RECIPES = [path for path in sorted((ROOT / "recipes").glob("**/*.yaml")) if path
 def test_each_recipe_parses(recipe):
     for _, flags in Recipe.read([str(recipe), "--use_cpu"]).runs(Path("runs")):
         run, _, _ = parse_arguments(flags)
-        assert run.dataset or run.dev_dataset or run.train_file
+        assert run.dataset or run.dev_dataset or run.train_file or run.soft_label_file or run.held_out_dataset
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_each_recipe_parses(recipe):
         (["--architecture", "lstm"], "Choose from rli"),
         (["--resume_from_checkpoint", "gone"], "not a checkpoint to resume from"),
         (["--metric_for_best_model", "loss"], "no dev score 'loss'"),
-        (["--backbone", "", "--model", "default", "--max_span_width", "12"], "max_span_width is fixed"),
+        (["--backbone", "", "--model", "default", "--max_span_width", "5"], "max_span_width is fixed"),
         (["--backbone", str(BUNDLED_TRIPLET_MODEL)], "not a backbone"),
         (["--push_to_hub"], "needs `hub_model_id=`"),
         (["--push_to_hub", "--hub_strategy", "checkpoint"], "Only the finished model"),
