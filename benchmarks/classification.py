@@ -71,7 +71,7 @@ def print_scores(
 ) -> None:
     columns = "Aspects | Accuracy | 95% interval | Macro-F1 | Negative recall | Texts all right | Calibration error"
     print(f"| Set | {columns} |\n|---" + "|--:" * 7 + "|")
-    mistakes = []
+    mistakes: list[str] = []
     for name, examples in sets.items():
         examples = [example for example in examples if aspect_sentiments(example["triplets"])]
         predicted = list(classifier.classify(gold_items(examples), any_language=any_language))

@@ -36,7 +36,7 @@ def read_scored(texts: Sequence[Any]) -> Scored:
 
 
 def mean_scores(models: Sequence[Scored]) -> Scored:
-    totals = (sum(map(Counter, of_text), Counter()) for of_text in zip(*models, strict=True))
+    totals = (sum(map(Counter, of_text), Counter[Any]()) for of_text in zip(*models, strict=True))
     return [{key: total / len(models) for key, total in of_text.items()} for of_text in totals]
 
 

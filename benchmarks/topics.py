@@ -76,9 +76,9 @@ def found(extractor: TripletExtractor, options: argparse.Namespace) -> None:
     for domain, reviews in unseen_domains(options.split).items():
         points = points_of(reviews, extractor)
         summary = summarize(zip((review.text for review in reviews), points, strict=True), embed=extractor.embed)
-        assert summary.ledger
+        ledger = vars(summary)["ledger"]
         query = "SELECT nullif(topic, ''), sentiment FROM points WHERE review = ?"
-        f1.append(found_f1(reviews, (summary.ledger.query(query, row) for row in range(len(reviews)))))
+        f1.append(found_f1(reviews, (ledger.query(query, row) for row in range(len(reviews)))))
         by_aspect = found_f1(
             reviews, ([(p["aspect"] and p["aspect"].lower(), p["sentiment"]) for p in own] for own in points)
         )

@@ -48,7 +48,7 @@ def _tag_sets(gold: Sequence[Collection[Tag]], predicted: PerText) -> Iterator[t
 
 def _count(wanted: set[Tag], found: set[Tag], view: str) -> Counts:
     if view == "topic":
-        wanted, found = ({(topic, None) for topic, _ in tags} for tags in (wanted, found))
+        wanted, found = {(topic, None) for topic, _ in wanted}, {(topic, None) for topic, _ in found}
     elif view == "topic_sentiment":
         wanted, found = ({tag for tag in tags if tag[1] != "neutral"} for tags in (wanted, found))
     return Counts(len(wanted & found), len(found), len(wanted))

@@ -13,7 +13,8 @@ def family_of(name: str) -> str:
 
 def members_of(name: str) -> list[str]:
     """All the names of its family, the general one first."""
-    return [family := family_of(name), *_families().get(family, ())]
+    family = family_of(name)
+    return [family, *_families().get(family, ())]
 
 
 def general_names() -> list[str]:

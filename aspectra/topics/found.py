@@ -139,7 +139,8 @@ def _keywords(points: Sequence[Point], settings: Settings) -> tuple[dict[str, st
             by_head[head].append(point)
     holding = Counter(stem for point in points for stem in stems(f"{point.aspect} {point.opinion}"))
     verdicts = sum(point.name == OVERALL for point in points)
-    least, keywords, products = max(3, settings.least_word_share * len(points)), {}, set()
+    least, products = max(3, settings.least_word_share * len(points)), set()
+    keywords: dict[str, str] = {}
     for head, own in sorted(by_head.items(), key=lambda item: (-len(item[1]), item[0])):
         if head in _VAGUE or holding[head] < least or len({point.review for point in own}) < max(2, holding[head] / 5):
             continue

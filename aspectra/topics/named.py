@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,8 @@ class TopicSorter:
 
     def learned_from(self, reviews: Iterable[tuple[str, Sequence[Triplet], Collection[str]]]) -> TopicSet:
         """These topics with weights, from each review's text, its points with their vectors, and its topics."""
-        lessons, count = [], 0
+        lessons: list[Any] = []
+        count = 0
         for text, points, names in (review for review in reviews if review[1]):
             if (count := count + len(points)) > MOST_LEARNED_POINTS:
                 raise AspectraError(

@@ -51,7 +51,7 @@ def calibrate(
     sources = {str(file): read_labels(file)} if file is not None else {}
     for name in dataset:
         convention = find_corpus(name).convention
-        sources[name] = [{**row, "convention": convention} for row in load_corpus(name).get("validation", ())]
+        sources[name] = [row | {"convention": convention} for row in load_corpus(name).get("validation", ())]
     if not (examples := [example for rows in sources.values() for example in rows]):
         raise AspectraError(
             f"Name dev labels, with {parameter('file')} or a {parameter('dataset')} that has a dev set."

@@ -63,7 +63,7 @@ def _vectors(points: Sequence[Triplet]) -> list[np.ndarray]:
 
 
 def _text_vector(points: Sequence[Triplet]) -> np.ndarray:
-    return _unit(np.sum([point["vectors"].sentence for point in points], 0, np.float32))
+    return _unit(np.asarray(np.sum([point["vectors"].sentence for point in points], 0, np.float32)))
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

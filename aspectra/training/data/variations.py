@@ -63,8 +63,8 @@ def rare_words(sentences: Sequence[str], neighbors: Mapping[str, Sequence[str]],
     draw = random.Random(seed)
     uses: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for i, sentence in enumerate(sentences):
-        for word in WORD.finditer(sentence):
-            uses[word[0].lower()].append((i, *word.span()))
+        for use in WORD.finditer(sentence):
+            uses[use[0].lower()].append((i, *use.span()))
     rare = {word: [near for near in listed if near in uses] for word, listed in neighbors.items()}
     words = [word for word, known in rare.items() if known and len(uses.get(word, ())) < _RARE]
     while words:
