@@ -63,9 +63,9 @@ def main() -> None:
             extract("Elsewhere", corpus("review-points/seen", split)[number :: len(trials)], file)
 
     print("| Reviews | Score | Before | After | Change, with its 95% interval |\n|---|---|--:|--:|--:|")
-    for place, labels in gold.items():
+    for place, wanted in gold.items():
         for measure, name in MEASURES.items():
-            before, after = (count(labels, found[place, corrected], measure) for corrected in (False, True))
+            before, after = (count(wanted, found[place, corrected], measure) for corrected in (False, True))
             change = paired_difference({place: {0: after}}, {place: {0: before}})
             print(f"| {place} | {name} | {f1(before.sum(0)):.1f} | {f1(after.sum(0)):.1f} | {change} |")
     print(f"\nLoading takes at most {max(loading):.2f} s.")

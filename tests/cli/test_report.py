@@ -28,7 +28,7 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(TripletExtractor, "load", lambda **_: pytest.fail("The model was loaded."))
+    monkeypatch.setattr(TripletExtractor, "extract", lambda *_, **__: pytest.fail("The model read the reviews."))
 
 
 def test_a_saved_output_gives_the_same_report_without_the_model(request):
