@@ -11,6 +11,7 @@ import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from measuring import command, hardware, seconds
@@ -19,7 +20,6 @@ from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.corpora.semeval_dev import semeval_dev
 from aspectra.data_scripts.labels import labelled
 from aspectra.evaluation.calibration import calibration_error
-from aspectra.evaluation.mistakes import Mistake
 from aspectra.evaluation.sentiments import analyze_sentiments, aspect_sentiments, gold_items, sentiment_mistakes
 from aspectra.inference import AspectClassifier
 from aspectra.schema import SENTIMENT_TASK, Example, Sentiment
@@ -72,7 +72,7 @@ def print_scores(
 ) -> None:
     columns = "Aspects | Accuracy | 95% interval | Macro-F1 | Negative recall | Texts all right | Calibration error"
     print(f"| Set | {columns} |\n|---" + "|--:" * 7 + "|")
-    mistakes: list[Mistake] = []
+    mistakes: list[Any] = []
     for name, examples in sets.items():
         examples = [example for example in examples if aspect_sentiments(example["triplets"])]
         predicted = list(classifier.classify(gold_items(examples), any_language=any_language))
