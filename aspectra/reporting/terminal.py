@@ -77,7 +77,9 @@ def _topics(summary: Summary, topics: list[Topic]) -> Iterator[RenderableType]:
     noun = wording.topic_noun(summary)
     ratings = summary.ratings if any(topic.impact is not None for topic in summary.topics) else None
     figures = _figures("Complaints", "Share", *(("Impact", "95% range") if ratings else ()), "Praise")
-    table = _table(Column(noun.capitalize(), overflow="fold"), *figures, Column("Complaints about", overflow="fold"))
+    longest_word = max((len(word) for topic in topics for word in topic.name.split()), default=0)
+    name = Column(noun.capitalize(), overflow="fold", min_width=min(longest_word, 16))
+    table = _table(name, *figures, Column("Complaints about", overflow="fold"))
     for topic in topics:
         cells = [f"{topic.complaints:,}", percent(topic.complaints / summary.reviews)]
         if ratings:
