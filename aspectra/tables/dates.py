@@ -87,6 +87,7 @@ class DateColumn:
         if needing_order := [readings for readings in self._counts if readings and readings[0][0]]:
             self.order = self._settled_order(needing_order)
         self._placeholders = _lone_new_years({day for readings in self._counts if (day := self._day(readings))})
+        self._placeholders -= {self._month_start(readings) for readings in self._counts}
         undated = [readings for readings in self._counts if not self._day(readings)]
         self.unreadable = sum(self._counts[readings] for readings in undated)
         self.dated = self._counts.total() - self.unreadable
@@ -104,6 +105,11 @@ class DateColumn:
     def _day(self, readings: _Readings) -> date | None:
         day = next((day for order, day in readings if order in (None, self.order)), None)
         return None if day in self._placeholders else day
+
+    def _month_start(self, readings: _Readings) -> date | None:
+        """The day of a cell that has only a month and a year. "January 2025" is no stand-in for a missing date."""
+        names_no_day = readings and len(re.findall(r"\d+", self._examples[readings][0])) == 1
+        return readings[0][1] if names_no_day and _NAMED_MONTH.search(self._examples[readings][0]) else None
 
     def _shown(self, readings: _Readings) -> str:
         return "{!r} in {}".format(*self._examples[readings])

@@ -120,3 +120,12 @@ def test_what_is_no_date_is_counted():
     assert (column.blank, column.unreadable, column.dated) == (3, len(unreadable), 1)
     with pytest.raises(AspectraError, match=r"'date' has no dates.*'3 weeks ago'"):
         days(*unreadable)
+
+
+@pytest.mark.parametrize(("cell", "day"), [("Stayed in January 2025", date(2025, 1, 1)), ("1 Jan 2000", None)])
+def test_a_january_far_from_the_other_dates_is_no_placeholder_but_a_new_year_is(cell, day):
+    column = DateColumn("date")
+    for each in "2021-07-03", cell:
+        column.add(each)
+    column.decide()
+    assert column.read(cell) == day
