@@ -29,6 +29,7 @@ CONVENTIONS: dict[str, tuple[Convention, ...]] = {
 OVERALL = "overall"  # The topic of a verdict on the whole product.
 
 Span = tuple[int, int]  # A term's start and end.
+OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
 
 class Neighbor(TypedDict):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from aspectra.errors import require_extra
+from aspectra.schema import OFFSETS
 
 require_extra("train", "datasets", "evaluate")
 
@@ -16,10 +17,9 @@ from aspectra.evaluation.retrieval import retrieval_accuracy  # noqa: E402
 from aspectra.evaluation.scores import score_triplets  # noqa: E402
 from aspectra.evaluation.sentiments import score_sentiments  # noqa: E402
 
-_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 _SENTIMENT = {"sentiment": Value("string")}
 _OPTIONAL = {"request": Value("bool"), "score": Value("float64"), "evidence": List(_SENTIMENT)}
-_TRIPLETS = List(dict.fromkeys(_OFFSETS, Value("int32")) | _SENTIMENT | _OPTIONAL)
+_TRIPLETS = List(dict.fromkeys(OFFSETS, Value("int32")) | _SENTIMENT | _OPTIONAL)
 
 _Triplets = Iterable[Mapping[str, Any]]
 

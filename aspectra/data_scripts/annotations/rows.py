@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from aspectra.errors import AspectraError
+from aspectra.schema import OFFSETS
 from aspectra.tables.cells import as_text
 from aspectra.tables.columns import is_text_name, listing
 
-OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 WHOLE_TEXT_LABELS = "A label for a whole text cannot be learned from: mark the aspects and opinions in it"
 
 _PARTS = ("aspect", "opinion", "sentiment", *OFFSETS)

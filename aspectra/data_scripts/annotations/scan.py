@@ -12,7 +12,6 @@ from aspectra.data_scripts.annotations import tools
 from aspectra.data_scripts.annotations.checking import checked_label, has_unread_request, require_keys
 from aspectra.data_scripts.annotations.placing import mentions
 from aspectra.data_scripts.annotations.rows import (
-    OFFSETS,
     by_cell,
     known_columns,
     label_columns,
@@ -22,7 +21,7 @@ from aspectra.data_scripts.annotations.rows import (
 from aspectra.data_scripts.annotations.sources import Entry
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
-from aspectra.schema import Convention, Example
+from aspectra.schema import OFFSETS, Convention, Example
 from aspectra.tables.cells import as_text
 from aspectra.text.limits import checked_text
 from aspectra.text.mentions import name_words

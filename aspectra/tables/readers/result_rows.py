@@ -8,12 +8,12 @@ from itertools import groupby, islice
 from typing import Any
 
 from aspectra.errors import AspectraError
+from aspectra.schema import OFFSETS
 from aspectra.tables.cells import as_text, without_apostrophe
 from aspectra.tables.columns import is_text_name
 from aspectra.tables.readers.table import SAMPLE_ROWS, Record, Table
 
-_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
-_OF_A_RESULT = ("aspect", "opinion", "sentiment", "score", "request", "topic", "column", "drafted_at", *_OFFSETS)
+_OF_A_RESULT = ("aspect", "opinion", "sentiment", "score", "request", "topic", "column", "drafted_at", *OFFSETS)
 
 
 def by_review(table: Table) -> Table:
@@ -89,7 +89,7 @@ def _review(rows: Sequence[Record], others: Sequence[str], text_column: str | No
 
 def _result(record: Record) -> Record:
     """Its values as they were before they became cells."""
-    numbers = {key: _number(record[key]) for key in ("score", *_OFFSETS) if key in record}
+    numbers = {key: _number(record[key]) for key in ("score", *OFFSETS) if key in record}
     return {key: _text(record[key]) or None for key in (*_OF_A_RESULT, "sentence") if key in record} | numbers
 
 

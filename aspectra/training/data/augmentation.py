@@ -6,9 +6,8 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
-from aspectra.schema import Example
+from aspectra.schema import OFFSETS, Example
 
-_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 _COPULA = re.compile(r"\b(?:is|are|was|were) $")
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 _CONTRASTS = (" but ", ", but ", ", but ", ", although ", ", while ", ", though ")
@@ -114,7 +113,7 @@ def _after_the(example: Example) -> list[int]:
 def _insert(example: Example, place: int, words: str) -> Example:
     labels: list[Any] = [dict(label) for label in example["triplets"]]
     for label in labels:
-        label.update({name: label[name] + len(words) for name in _OFFSETS if _moves(name, label[name], place)})
+        label.update({name: label[name] + len(words) for name in OFFSETS if _moves(name, label[name], place)})
     return {**example, "text": example["text"][:place] + words + example["text"][place:], "triplets": labels}
 
 

@@ -10,7 +10,7 @@ from aspectra.data_scripts.corpora.catalog import CORPORA
 from aspectra.data_scripts.label_files import read_labels
 from aspectra.data_scripts.overlap import overlap_remover, remove_overlap
 from aspectra.errors import AspectraError
-from aspectra.schema import Convention, Example
+from aspectra.schema import OFFSETS, Convention, Example
 from aspectra.text.files import read_text
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key
@@ -23,7 +23,6 @@ from aspectra.training.distillation.soft_labels import harden
 from aspectra.training.distillation.teaching import pretraining_examples, soft_examples
 
 _MOST_SOFT_DEV = 1000
-_OFFSETS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
 
 class Pool(NamedTuple):
@@ -119,7 +118,7 @@ def _unstored_sentences(example: Example) -> Iterator[Example]:
     for start, end in split_sentences(example["text"]):
         labels: list[Any] = []
         for label in example["triplets"]:
-            offsets = {name: at - start for name, at in label.items() if name in _OFFSETS and isinstance(at, int)}
+            offsets = {name: at - start for name, at in label.items() if name in OFFSETS and isinstance(at, int)}
             if all(0 <= offset <= end - start for offset in offsets.values()):
                 labels.append({**label, **offsets})
         yield {**example, "text": example["text"][start:end], "triplets": labels, "made_up": True}
