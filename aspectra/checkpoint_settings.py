@@ -39,7 +39,8 @@ _REQUIRED_FROM_FORMAT_2: dict[str, dict[str, Any]] = {
         "topic_size": int,
     },
 }
-_OPTIONAL = {"languages": list[str], "topic_names": list[str] | None, "measured": dict | None, "temperature": float}
+_OPTIONAL = {"languages": list[str], "topic_names": list[str] | None, "measured": dict | None}
+_OPTIONAL |= dict.fromkeys(("temperature", "context_weight"), float)
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "a string", dict: "an object"}
 _FEWEST_TOKENS = 8
 
@@ -72,6 +73,8 @@ def check_ranges(settings: Mapping[str, Any]) -> None:
     if (convention := settings.get("convention", "explicit")) not in CONVENTIONS:
         raise AspectraError(f"convention is {convention!r}; it must be one of {', '.join(CONVENTIONS)}.")
     for name, value in settings.items():
+        if name.endswith("score_scale") and value <= 0:
+            raise AspectraError(f"{name} is {value}; it must be above 0.")
         if name.endswith(("threshold", "_dropout")) and isinstance(value, int | float) and not 0 <= value <= 1:
             raise AspectraError(f"{name} is {value}; it must be from 0 to 1.")
 

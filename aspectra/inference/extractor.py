@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import tee
+from itertools import chain, tee
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from aspectra.errors import AspectraError, NotTextError, parameter
 from aspectra.inference.batching import Arrays, Backend, sorted_batches
 from aspectra.inference.checkpoint import Checkpoint
+from aspectra.inference.context import Scoring
 from aspectra.inference.corrections import Corrections, read_corrections
 from aspectra.inference.corrections.store import LOWEST_CANDIDATE, CorrectionStore, ModelTraits
 from aspectra.inference.decoding import Candidate, drop_duplicates, place, read_pairs
@@ -142,7 +143,7 @@ class TripletExtractor(Runner):
     def score_pairs(self, texts: Iterable[str], floor: float, explicit: bool = False) -> Iterator[list[Triplet]]:
         """Each text's pairs that score at least `floor`, overlapping ones too, with the model's raw `probabilities`."""
         read = partial(read_pairs, threshold=floor, rescaling=(1, 0), complete=self._is_complete(explicit))
-        return self._extract(texts, read, explicit, {"probabilities"})
+        return ([*chain(*windows)] for windows in self._extract(texts, read, explicit, {"probabilities"}))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector [texts, size] for the meaning of each text, such as a topic's name. With no word, zeros."""
@@ -168,10 +169,13 @@ class TripletExtractor(Runner):
     ) -> Iterator[list[Triplet]]:
         scale, shift = (self.setting_name(name, explicit) for name in ("score_scale", "score_shift"))
         rescaling = self.config.get(scale, 1), self.config.get(shift, 0)
-        read = partial(
-            read_points if self._is_complete(explicit) else read_pairs, threshold=threshold, rescaling=rescaling
-        )
-        return map(drop_duplicates, self._extract(texts, read, explicit, wanted, languages, batch_size))
+        extract = partial(self._extract, explicit=explicit, wanted=wanted, languages=languages, batch_size=batch_size)
+        if not self._is_complete(explicit):
+            found = extract(texts, partial(read_pairs, threshold=threshold, rescaling=rescaling))
+            return (drop_duplicates(chain(*windows)) for windows in found)
+        scoring = Scoring(*rescaling, self.config.get("context_weight", 0))
+        found = extract(texts, partial(read_points, lowest=scoring.lowest_raw_score(threshold)))
+        return (drop_duplicates(scoring.kept(windows, threshold)) for windows in found)
 
     def _correction_store(self, corrections: Corrections, explicit: bool) -> CorrectionStore:
         if (last := self._correction_stores.get(explicit)) and last[0] == corrections:
@@ -213,7 +217,8 @@ class TripletExtractor(Runner):
         wanted: set[str],
         languages: Sequence[str] = (),
         batch_size: int | None = None,
-    ) -> Iterator[list[Triplet]]:
+    ) -> Iterator[list[list[Triplet]]]:
+        """For each text, the triplets of each of its windows."""
         known: OrderedDict[_Seen, _Found] = OrderedDict()
         checked = (checked_text(text, f"Item {i}") for i, text in enumerate(texts))
         for chunk in chunks(checked, CHUNK_TEXTS, CHUNK_CHARACTERS):
@@ -226,10 +231,8 @@ class TripletExtractor(Runner):
                 known.update(zip(batch, found, strict=True))
             for text in chunk:
                 yield [
-                    triplet
+                    [triplet for each in known[window.words, window.heads] if (triplet := place(*each, window, text))]
                     for window in windows.get(text, ())
-                    for candidate, details in known[window.words, window.heads]
-                    if (triplet := place(candidate, details, window, text))
                 ]
             for seen in needed:
                 known.move_to_end(seen)

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectra.evaluation.calibration import rescale
 from aspectra.inference.batching import Arrays
-from aspectra.inference.decoding import NEGATIVE, Candidate, Rescaling
+from aspectra.inference.decoding import NEGATIVE, Candidate
 from aspectra.schema import Span
 
 _FLOOR = 0.02  # A pair that is less likely adds nothing.
@@ -29,8 +28,8 @@ class _Pair(NamedTuple):
     request: float
 
 
-def read_points(output: Arrays, threshold: float, rescaling: Rescaling) -> list[Candidate]:
-    """The points of a batch that score at least `threshold`. An opinion has either named aspects or none."""
+def read_points(output: Arrays, lowest: float) -> list[Candidate]:
+    """The points of a batch whose raw score is at least `lowest`. An opinion has either named aspects or none."""
     chances = output["scores"].sum(1)
     order = np.lexsort((-chances, output["pairs"][:, 0]))
     order = order[chances[order] >= _FLOOR]
@@ -39,14 +38,13 @@ def read_points(output: Arrays, threshold: float, rescaling: Rescaling) -> list[
         _Pair(row, number, None if (a, b) == (c, d) else (a, b), (c, d), *rest)
         for number, (row, a, b, c, d), *rest in zip(*(column.tolist() for column in columns), strict=True)
     )
-    points = [
+    return [
         point
         for _, of_row in groupby(pairs, lambda pair: pair.row)
         for wordings in _overlapping(list(of_row), "opinion")
         for point in _points(wordings)
+        if point.score >= lowest
     ]
-    scores = rescale(np.array([point.score for point in points]), *rescaling).round(4).tolist()
-    return [point._replace(score=score) for point, score in zip(points, scores, strict=True) if score >= threshold]
 
 
 def _overlapping(pairs: list[_Pair], term: str) -> list[list[_Pair]]:

@@ -13,7 +13,7 @@ def points(*pairs, threshold=0.3):
         "scores": np.array([pair[3] * np.eye(3)[pair[2]] for pair in pairs]),
         "requests": np.array([(*pair, 0)[4] for pair in pairs]),
     }
-    return read_points(output, threshold, (1, 0))
+    return read_points(output, threshold)
 
 
 def test_wordings_that_are_each_unlikely_make_one_likely_point():

@@ -31,6 +31,8 @@ class RliConfig(AspectraConfig):
         threshold: The lowest score that the pipeline keeps by default.
         score_scale, score_shift: A score is sigmoid(scale × the raw log odds + shift). `aspectra calibrate` sets them.
         explicit_threshold, explicit_score_scale, explicit_score_shift: The same for the second of two conventions.
+        context_weight: In the complete convention, the most that the mood of the sentences around a point adds to its
+            raw log odds, or takes from them.
         topic_size: The size of the topic vectors, which is that of `--topic_embedder`. With 0 there are none.
         topic_names: The topics that a point can get by default. Training sets them.
         measured: How often the model's complaints are right, for a report to quote. `aspectra calibrate` sets it.
@@ -86,6 +88,7 @@ class RliConfig(AspectraConfig):
     explicit_threshold: float = 0.5
     explicit_score_scale: float = 1.0
     explicit_score_shift: float = 0.0
+    context_weight: float = 0.0
     topic_size: int = 0
     topic_names: list[str] | None = None
     measured: dict | None = None
