@@ -109,6 +109,11 @@ class Ledger:
         """The topic names that points came with. `NO_TOPIC` is among them if some came with the topic None."""
         return {name for (name,) in self.query("SELECT DISTINCT model_topic FROM points WHERE model_topic NOT NULL")}
 
+    def has_unsorted_points(self) -> bool:
+        """Whether some point fits none of the user's topics. A label among a model's points may just lack one."""
+        query = "SELECT 1 FROM points WHERE model_topic = ? AND (score < 1 OR (SELECT min(score) FROM points) = 1)"
+        return bool(self.query(query, NO_TOPIC).fetchone())
+
     def drop_partial_topics(self) -> None:
         """If some points came from a model without topics, all count as such. Or each topic would seem to be new."""
         if self.query("SELECT 1 FROM points WHERE model_topic IS NULL").fetchone():

@@ -39,7 +39,7 @@ def assign_topics(ledger: Ledger, are_named: bool, embed: Embed | None) -> Topic
         leading = ledger.leading_aspects(ASPECTS_AS_TOPICS)
         ledger.assign_topics(lambda _, aspect, *__: aspect if aspect in leading else NO_TOPIC)
         return "aspects"
-    if are_named or NO_TOPIC in model_topics:  # Only with the user's topics can a point fit none.
+    if are_named or ledger.has_unsorted_points():
         ledger.assign_topics(lambda topic, *_: topic or NO_TOPIC)
         return "named"
     synonyms = {key: fold(name) for key, name in ledger.query("SELECT key, name FROM synonym_names")}

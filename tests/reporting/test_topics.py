@@ -82,6 +82,18 @@ def test_points_that_fit_none_of_the_users_topics_are_described(review_of):
     assert (list(summary.no_topic.aspects), summary.no_topic.opinions[0].text) == (["car park"], "full")
 
 
+def test_a_label_whose_topic_was_left_blank_does_not_stop_topics_from_merging(review_of):
+    reviews = [review_of((topic, "bill", "high", "negative")) for topic in ("price", "cost", "price", None)]
+    for review in reviews[:-1]:
+        review["triplets"][0]["score"] = 0.9
+    summary = summarize(reviews)
+    assert (summary.topic_source, [(topic.name, topic.reviews) for topic in summary.topics]) == (
+        "found",
+        [("price", 3)],
+    )
+    assert summary.no_topic.reviews == 1
+
+
 def test_a_model_without_topics_falls_back_on_aspects(rated):
     for triplet in (triplet for review in rated for triplet in review["triplets"]):
         del triplet["topic"]
