@@ -64,6 +64,7 @@ class AspectraTrainingArguments(TrainingArguments):
         None, "The sentence-transformers model that RLI's topic vectors learn from. Default: the model itself."
     )
     short_texts: int = flag(0, "Also teach the vectors of this many topic names, aspects and single words.")
+    topic_name_count: int = flag(0, "Replace the model's topic names by this many of the labels'. 0 adds to them.")
     most_stored_sentences: int = flag(0, "Keep a sample of this many sentences in RLI's store. 0 keeps all.")
     tree_file: str | None = flag(None, "For GEMN's --graph constituency: all texts' trees, in Penn bracket notation.")
     per_device_train_batch_size: int = flag(16, "Windows in a batch, on each device.")

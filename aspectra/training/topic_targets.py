@@ -19,15 +19,20 @@ _MOST_NEW_NAMES = 1200  # Each is compared with every point.
 
 
 class TopicTeacher:
-    """Embeds all that the rows need, once, and gives the model the names of their topics."""
+    """Embeds all that the rows need, once, and gives the model the names of their topics.
 
-    def __init__(self, head: TopicHead, rows: Sequence[TrainingRow], embed: Embed) -> None:
+    With a `name_count`, the model forgets its own names and gets that many. The commonest come first.
+    """
+
+    def __init__(self, head: TopicHead, rows: Sequence[TrainingRow], embed: Embed, name_count: int = 0) -> None:
         topics = Counter(topic for row in rows for topic in row.topics if topic)
         texts = dict.fromkeys([*topics, *(text for row in rows for text in (*row.texts, *_phrases(row)))])
         self._places: dict[str | None, int] = {text: i for i, text in enumerate(texts, 1)} | {None: 0}
         self._vectors = nn.functional.pad(embed(list(texts)).half(), (0, 0, 1, 0))
+        if name_count:
+            head.forget_names()
         known = set(head.config.topic_names or ())
-        new = [name for name, _ in topics.most_common() if name not in known][:_MOST_NEW_NAMES]
+        new = [name for name, _ in topics.most_common() if name not in known][: name_count or _MOST_NEW_NAMES]
         head.add_names(new, self._look_up(new))
         self._names: dict[str | None, int] = {name: i for i, name in enumerate(head.config.topic_names or ())}
 

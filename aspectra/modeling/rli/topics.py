@@ -61,6 +61,10 @@ class TopicHead(nn.Module):
             per_label = per_label + _NAME_WEIGHT * named
         return (per_label * chances).sum() + _SENTENCE_WEIGHT * _distance(sentences, wanted.sentence_vectors).sum()
 
+    def forget_names(self) -> None:
+        self.config.topic_names = []
+        self.name_vectors, self.name_bias = self.name_vectors[:0], nn.Parameter(self.name_bias.detach()[:0])
+
     @torch.no_grad()
     def add_names(self, names: Sequence[str], vectors: Tensor) -> None:
         """They start level with the most usual name, so that a user's own few labels can prevail."""

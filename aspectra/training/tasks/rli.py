@@ -71,7 +71,7 @@ class RliTask(TripletTask):
                 raise AspectraError(f"topic_size is {config.topic_size}, but {name} gives vectors of {size}.")
         if self.args.short_texts:
             self.rows += short_rows(self.rows, vocabulary, self.args.short_texts, self.extractor.encoder)
-        return TopicTeacher(self.model.topic_head, self.rows, embed)
+        return TopicTeacher(self.model.topic_head, self.rows, embed, self.args.topic_name_count)
 
     def tensors(self, rows: Sequence[TrainingRow]) -> dict[str, Tensor]:
         batch = rli_batch(rows, self.extractor.encoder)

@@ -106,6 +106,15 @@ def test_a_fine_tune_trains_the_default_output_and_learns_new_topics(folder, tmp
     assert (found["aspect"], found["opinion"], found["topic"]) == (None, "lovely", "charm")
 
 
+def test_a_run_can_replace_the_topic_names_by_its_commonest(folder, tmp_path):
+    flags = f"--model {folder} --train_file {folder.parent}/complete.jsonl --dev_file {folder.parent}/dev.jsonl"
+    flags += f" --output_dir {tmp_path} --topic_name_count 1 --max_steps 1 --export false --use_cpu"
+    run_training(flags.split())
+    [[found]] = TripletExtractor.load(tmp_path).extract(["The food was great."])
+    assert found["topic"] == "meals"
+    assert json.loads((tmp_path / "config.json").read_text())["topic_names"] == ["meals"]
+
+
 def test_a_model_without_topic_vectors_says_so(toy_checkpoint):
     with pytest.raises(AspectraError, match="no topic vectors"):
         TripletExtractor.load(toy_checkpoint).embed(["price"])
