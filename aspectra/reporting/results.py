@@ -162,6 +162,8 @@ class Ratings:
     mean: float | None
     rated: int
     unrated: int
+    unreadable: int = 0  # Of the unrated reviews, those whose cell is not blank.
+    first_unreadable: str | None = None
 
 
 @dataclass(frozen=True)

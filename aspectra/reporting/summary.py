@@ -18,11 +18,12 @@ from aspectra.reporting.statistics.trends import Series, find_trends, untested
 from aspectra.reporting.terms import Synonyms, aspect_key, names_by_key
 from aspectra.reporting.topics import assign_topics
 from aspectra.reporting.wording import BLANK, IMPLICIT, UNSORTED, is_fixable
-from aspectra.schema import OVERALL, SENTIMENTS
+from aspectra.schema import SENTIMENTS
 from aspectra.tables.cells import cell_text
 from aspectra.tables.dates import DateColumn, DateOrder
 from aspectra.tables.ratings import RatingColumn
 from aspectra.topics.vectors import Embed
+from aspectra.topics.verdicts import is_on_the_whole
 
 QUOTES = 3
 OPINIONS = 6
@@ -116,7 +117,7 @@ def summarize(
         unreadable_dates=dates.unreadable,
         first_unreadable_date=dates.first_unreadable,
         timeline=analysis.timeline(),
-        ratings=Ratings(rating_column, *scale) if rating_column else None,
+        ratings=Ratings(rating_column, *scale, ratings.unreadable, ratings.first_unreadable) if rating_column else None,
         provenance=provenance or Provenance(),
         ledger=ledger,
     )
@@ -191,13 +192,14 @@ class Analysis:
         """A verdict on the whole is the rating in words, and no cause of it, so it stays out of the regression."""
         if self.ledger.everyone().rating is None:
             return {}
-        keys = [key for key in self.ledger.topics.most_complained_of(TESTED) if key != OVERALL]
+        causes = {key: counts for key, counts in self.topics.items() if not is_on_the_whole(self._topic_name(key))}
+        complained_of = (key for key in self.ledger.topics.most_complained_of(TESTED) if key in causes)
+        keys = [key for key in complained_of if causes[key].complaint_rating is not None]
         numbers = {key: number for number, key in enumerate(keys)}
         impacts = estimate_impacts(partial(self.ledger.rated_reviews, numbers), len(keys))
         if impacts is None:
             return {}
-        unblamed = {key: Impact(0.0, 0.0, 0.0) for key, counts in self.topics.items() if not counts.tally.complaints}
-        unblamed.pop(OVERALL, None)
+        unblamed = {key: Impact(0.0, 0.0, 0.0) for key, counts in causes.items() if not counts.tally.complaints}
         return unblamed | dict(zip(keys, impacts, strict=True))
 
     @cached_property

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from aspectra.reporting.results import Difference, Period, Ratings, Summary, Topic, Trend
-from aspectra.schema import OVERALL
+from aspectra.topics.verdicts import is_on_the_whole
 
 IMPLICIT = "(no aspect named)"
 UNSORTED = "(no topic)"
@@ -31,7 +31,7 @@ class Change(NamedTuple):
 
 def is_fixable(topic: str) -> bool:
     """Whether a topic names something to act on."""
-    return topic not in (OVERALL, IMPLICIT, UNSORTED)
+    return topic not in (IMPLICIT, UNSORTED) and not is_on_the_whole(topic)
 
 
 def to_fix(summary: Summary) -> list[Topic]:
@@ -167,6 +167,14 @@ def undated(summary: Summary) -> str:
     return f"Trends leave out {' and '.join(parts)}." if parts else ""
 
 
+def _unrated(ratings: Ratings) -> str:
+    if not ratings.unrated:
+        return ""
+    unread = f" Of those, {ratings.unreadable:,} have a value that is no rating, such as {ratings.first_unreadable!r}."
+    left = f"The cost in rating leaves out {counted(ratings.unrated, 'unrated review')}."
+    return left + unread if ratings.unreadable else left
+
+
 def left_out(summary: Summary) -> list[str]:
     """What all the figures, or some, leave out: a sentence each."""
     repeats, languages, ratings = summary.provenance.repeats, summary.provenance.languages, summary.ratings
@@ -175,7 +183,7 @@ def left_out(summary: Summary) -> list[str]:
         repeats and f"Left out {counted(repeats, 'repeat')} of other reviews.",
         languages and f"Left out {counted(sum(languages.values()), 'review')} in other languages ({by_language}).",
         undated(summary),
-        ratings and ratings.unrated and f"The cost in rating leaves out {counted(ratings.unrated, 'unrated review')}.",
+        ratings and _unrated(ratings),
     )
     return [sentence for sentence in sentences if isinstance(sentence, str) and sentence]
 

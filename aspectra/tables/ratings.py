@@ -21,19 +21,23 @@ _STARS = re.compile(r"([★⭐*]+)(½?)(☆*)")
 _NUMBER_WORDS = {word: value for value, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(_NUMBER_WORDS)})\b")
 _THUMBS = (
-    "false|no|n|down|thumbs down|thumb down|👎|dislike|disliked|bad|negative|not recommended|unsatisfied|unhappy",
+    "false|no|n|down|thumbs down|thumb down|👎|dislike|disliked|bad|negative|not recommended|unsatisfied|unhappy"
+    "|dissatisfied|not satisfied|not happy",
     "true|yes|y|up|thumbs up|thumb up|👍|like|liked|good|positive|recommended|satisfied|happy",
 )
 _FIVE_STEPS = (
-    "terrible|awful|very poor|very bad|(very|extremely) (dissatisfied|unsatisfied|unhappy|unlikely)",
-    "poor|bad|negative|(somewhat |fairly )?(dissatisfied|unsatisfied|unhappy|unlikely)",
-    r"average|fair|ok|okay|neutral|neither \w+ nor \w+",
-    "good|very good|positive|(somewhat |fairly )?(satisfied|happy|likely)",
-    "excellent|great|amazing|(very|extremely) (satisfied|happy|likely)",
+    "terrible|awful|very poor|very bad|(very|extremely|completely) (dissatisfied|unsatisfied|unhappy|unlikely)"
+    "|not at all (good|satisfied|happy|likely)|not (good|satisfied|happy|likely) at all",
+    "poor|bad|negative|below average|(somewhat |fairly |quite |slightly )?(dissatisfied|unsatisfied|unhappy|unlikely)"
+    "|(not( so| very| too)?|slightly) (good|satisfied|happy|likely)",
+    r"average|fair|ok|okay|neutral|neither \w+ nor \w+|moderately (satisfied|happy|likely)",
+    "good|very good|positive|above average|(somewhat |fairly |quite )?(satisfied|happy|likely)",
+    "excellent|great|amazing|(very|extremely|completely) (satisfied|happy|likely)",
 )
 _NOT_RATED = re.compile(r"n/?a|none|null|nan|-+|(un)?offered|unrated|not rated|no rating|star rating unspecified")
 _CODES = (-1, 98, 99)  # Surveys write these for "no answer".
 _SCALES = (1, 5, 10, 100)
+_FEWEST_FOR_A_SCALE = 20
 
 
 class _Reading(NamedTuple):
@@ -87,7 +91,7 @@ class RatingColumn:
         elif self._kind == "number":
             self._decide_scale()
         is_binary = self.high == 1 and self._values("number").keys() <= {self.low, self.high}
-        self.unit = "thumbs" if is_binary else "stars" if self.high == 5 else "points"
+        self.unit = "thumbs" if is_binary else "stars" if self.high == 5 and self.low >= 0 else "points"
         unread = [reading for reading in self._counts if self._value(reading) is None]
         self.unreadable = sum(self._counts[reading] for reading in unread)
         self.rated = self._counts.total() - self.unreadable
@@ -97,6 +101,11 @@ class RatingColumn:
                 f"The column {self.name!r} has no ratings: expected values such as 4, 8.5, '4 out of 5' or "
                 f"'thumbs up', found {self.first_unreadable!r}."
             )
+
+    def fits_into(self, whole: "RatingColumn") -> bool:
+        """Whether these cells keep their meaning among those of `whole`. A few may just all be low."""
+        is_converted = self._values("out_of").total() >= self.rated and whole._kind == self._kind
+        return self.high == whole.high or is_converted or self.rated < _FEWEST_FOR_A_SCALE
 
     def read(self, cell: object) -> float | None:
         """The rating, from `low` to `high`."""
@@ -113,14 +122,20 @@ class RatingColumn:
     def _decide_scale(self) -> None:
         counts = self._values("number")
         numbers = Counter({number: count for number, count in counts.items() if number not in _CODES}) or counts
-        if stated := self._values("out_of"):
+        stated = self._values("out_of")
+        if not stated and -5 <= min(counts, default=0) <= -max([2, *counts]):
+            self.low, self.high = min(counts), -min(counts)  # Such as -2 to +2.
+            return
+        if stated:
             self.high = stated.most_common(1)[0][0]
         elif counts.keys() != {1}:  # Those are reviews that were picked for their one star.
             self.high = _scale_of(numbers)
         if self.high == 1:
             self.low = -1 if any(number < 0 for number in counts) else 0
         else:
-            self.low = 1 if self.high <= 5 and not any(0 <= number < 1 for number in counts) else 0
+            # Beside whole stars up to 5, a 0 is how sites write "not rated".
+            zero_is_code = not stated and self.high == 5 and 5 in counts and all(n % 1 == 0 for n in counts)
+            self.low = 1 if zero_is_code or (self.high <= 5 and not any(0 <= n < 1 for n in counts)) else 0
 
     def _value(self, reading: _Reading) -> float | None:
         value = getattr(reading, self._kind)

@@ -190,8 +190,15 @@ class Reviews:
         return column
 
     def ratings(self, name: str) -> RatingColumn:
-        """Read a column once, to decide its scale."""
-        return RatingColumn.of(name, (cell for file in self.files for cell, _ in file.values(name)))
+        """Read a column to decide its scale, which the files must share."""
+        whole = RatingColumn.of(name, (cell for file in self.files for cell, _ in file.values(name)))
+        for file in self.files if len(self.files) > 1 else ():
+            if not (own := RatingColumn.of(name, (cell for cell, _ in file.values(name)))).fits_into(whole):
+                raise AspectraError(
+                    f"In {file.source.name} the ratings of {name!r} go up to {own.high:g}, and in other files to "
+                    f"{whole.high:g}. Write them with their scale, as in 4/5, or summarise the files apart."
+                )
+        return whole
 
     @cached_property
     def survey(self) -> Survey:

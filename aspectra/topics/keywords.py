@@ -11,7 +11,11 @@ from aspectra.schema import Triplet
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(ies|ied|ily|ing|ed|es|ly)$|(?<=\w\w)(?<![su])s$")
 _LAST_LETTER = re.compile(r"(?<=\w{3})[ey]$|(?<=([a-z]))\1$")
-_STEM_LETTERS = 6
+_STEM_LETTERS, _LONG_STEM_LETTERS = 6, 8
+# Unrelated words start with these, such as "customer" and "customization".
+_SHARED_START = re.compile(
+    "access|applic|commun|compan|compet|contra|conver|custom|genera|instru|intern|organi|person|proces|produc|transp"
+)
 _OWN_MEANING = {"parking", "booking", "rating", "setting", "training", "evening", "care", "news"}
 _EMPTY_WORDS = """a an the of and or to for in on at with is are was were be been it its my our your i we you they me
     this that not no very too s t"""
@@ -67,4 +71,5 @@ class Keywords:
 
 @lru_cache(maxsize=2**14)
 def _stem(word: str) -> str:
-    return word if word in _OWN_MEANING else _LAST_LETTER.sub("", _ENDING.sub("", word))[:_STEM_LETTERS]
+    letters = _LONG_STEM_LETTERS if _SHARED_START.match(word) else _STEM_LETTERS
+    return word if word in _OWN_MEANING else _LAST_LETTER.sub("", _ENDING.sub("", word))[:letters]

@@ -14,6 +14,7 @@ from aspectra.topics.families import family_of, members_of
 from aspectra.topics.keywords import Keywords, PointWords, stems
 from aspectra.topics.topic_set import TopicSet
 from aspectra.topics.vectors import Embed, common_part, unit
+from aspectra.topics.verdicts import may_take_verdicts
 
 
 class Evidence(NamedTuple):
@@ -38,10 +39,6 @@ _WEIGHT_VECTOR = np.array(WEIGHTS, np.float32)
 
 MOST_LEARNED_POINTS = 50_000  # Each takes 17 KB.
 _EXAMPLE_WORDS = 4  # A hint of so many words is also read as a review.
-_ON_THE_WHOLE = re.compile(
-    r"(.+ )?(overall|general)( (experience|impression|satisfaction|sentiment|verdict|opinion|feedback|rating)s?)?"
-    r"|(customer )?satisfaction|(would )?recommend(ation)?s?"
-)
 
 
 class TopicSorter:
@@ -130,7 +127,7 @@ class TopicSorter:
 
     def _overall_topic(self, hints: list[list[str]], embed: Embed) -> int | None:
         """Of several, such as "service general" and "hotel general", that whose other hints say so too."""
-        matching = (list(filter(_ON_THE_WHOLE.fullmatch, map(str.lower, own))) for own in hints)
+        matching = (list(filter(may_take_verdicts, map(str.lower, own))) for own in hints)
         if not (said := {i: own for i, own in enumerate(matching) if own}):
             return None
         likeness = self._vectors @ (embed([OVERALL])[0] - self._common)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from aspectra.topics.name_lists import parse_name_lists
 
 MOST_TOPICS, MOST_HINTS, LONGEST_HINT = 1_000, 10_000, 1_000
 _LARGEST_FILE = 50_000_000
+_JSON_START = re.compile(r'\s*(\{|\[\s*["{\]])')
 _FORMAT_KEY, _FORMAT = "learned_topics_format", 1
 
 
@@ -68,7 +70,13 @@ def _of_file(path: Path) -> TopicSet:
     if path.stat().st_size > _LARGEST_FILE:
         raise AspectraError(f"{path} has over {_LARGEST_FILE // 10**6} MB, so it is no topics file.")
     text = read_text(path)
-    lists = None if text.lstrip().startswith(("{", '["', "[\n", "[\r")) else parse_name_lists(text, path)
+    lists = None if _JSON_START.match(text) else parse_name_lists(text, path)
+    marks = "\t,;:" if path.suffix.lower() in (".csv", ".tsv") else "\t"
+    if cells := next((name for name in lists or () if any(mark in name for mark in marks)), None):
+        raise AspectraError(
+            f"{path} seems to be a table, with {cells!r:.60} as one name. Write a text file with a line "
+            "'name: hint, another hint' for each topic."
+        )
     try:
         return _of_json(json.loads(text)) if lists is None else _checked(lists)
     except AspectraError as error:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from aspectra.reporting import summarize
+from aspectra.reporting.wording import left_out, to_fix
 from benchmarks.report_statistics import simulated_impacts
 
 NAMES = ["waiting", "staff", "price", "food", "menu"]
@@ -74,6 +75,31 @@ def test_a_topic_has_its_aspects_and_requests(review_of):
     }
     assert [quote["text"] for quote in menu["request_quotes"]] == ["The vegan dish was wanted."]
     assert [quote.text for quote in summary.topics[0].quotes][1] == "The thing was short."
+
+
+@pytest.mark.parametrize("name", ["Overall", "General", "Customer satisfaction", "brand.general-satisfaction"])
+def test_the_users_own_name_for_verdicts_is_no_cause_of_the_rating(rated, name):
+    wanted = [(topic.name, topic.impact) for topic in to_fix(summarize(rated, topics=NAMES, rating_column="stars"))]
+    for triplet in (triplet for review in rated for triplet in review["triplets"] if triplet["topic"] == "overall"):
+        triplet["topic"] = name
+    summary = summarize(rated, topics=[*NAMES, name], rating_column="stars")
+    assert [(topic.name, topic.impact) for topic in to_fix(summary)] == wanted
+
+
+def test_a_topic_whose_complaints_are_all_unrated_has_no_impact(rated, review_of):
+    summary = summarize([*rated, *[review_of(DEAR, stars="ask me")] * 9], topics=NAMES, rating_column="stars")
+    assert {topic.name: topic.impact is None for topic in to_fix(summary)} == {
+        "staff": False,
+        "waiting": False,
+        "price": True,
+    }
+    assert "9 have a value that is no rating, such as 'ask me'" in left_out(summary)[0]
+
+
+def test_the_difference_between_two_groups_is_told_once(review_of):
+    shops = [("A", 200, 20), ("B", 100, 50)]
+    reviews = [review_of(*[SLOW] * (n < slow), shop=shop) for shop, count, slow in shops for n in range(count)]
+    assert [d.group for d in summarize(reviews, topics=NAMES, group_by="shop").differences if d.topic] == ["B"]
 
 
 def test_points_that_fit_none_of_the_users_topics_are_described(review_of):

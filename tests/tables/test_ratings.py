@@ -1,7 +1,7 @@
 import pytest
 
 from aspectra.errors import AspectraError
-from aspectra.tables import RatingColumn
+from aspectra.tables import RatingColumn, open_reviews
 
 
 @pytest.mark.parametrize(
@@ -29,12 +29,35 @@ from aspectra.tables import RatingColumn
         ([1, 0], [1, 0], (0, 1, "thumbs")),
         ([1, -1], [1, -1], (-1, 1, "thumbs")),
         ([1, 4, -1], [1, 4, None], (1, 5, "stars")),
+        ([0, 3, 5], [None, 3, 5], (1, 5, "stars")),
+        ([0, 2.5, 5], [0, 2.5, 5], (0, 5, "stars")),
+        ([0, 1, 4], [0, 1, 4], (0, 5, "stars")),
+        ([-2, -1, 0, "+1", 2], [-2, -1, 0, 1, 2], (-2, 2, "points")),
+        (["Not at all satisfied", "Not satisfied", "Neutral", "Very satisfied"], [1, 2, 3, 5], (1, 5, "stars")),
+        (["Not at all likely", "Not so likely", "Somewhat likely"], [1, 2, 4], (1, 5, "stars")),
+        (["Satisfied", "Not satisfied"], [1, 0], (0, 1, "thumbs")),
     ],
 )
 def test_ratings_are_read_on_the_scale_of_their_column(cells, values, scale):
     column = RatingColumn.of("rating", cells)
     assert list(map(column.read, cells)) == values
     assert (column.low, column.high, column.unit) == scale
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_refused"),
+    [(["5"] * 30, ["7"] * 30, True), (["5/5"] * 30, ["7/10"] * 30, False), (["5"] * 3, ["7"] * 30, False)],
+    ids=["two scales", "stated scales", "too few to tell"],
+)
+def test_files_must_share_a_scale(tmp_path, first, second, is_refused):
+    for name, cells in ("a.csv", first), ("b.csv", second):
+        (tmp_path / name).write_text("text,rating\n" + "".join(f"It was fine.,{cell}\n" for cell in cells))
+    reviews = open_reviews([str(tmp_path)])
+    if is_refused:
+        with pytest.raises(AspectraError, match=r"a\.csv the ratings of 'rating' go up to 5"):
+            reviews.ratings("rating")
+    else:
+        assert reviews.ratings("rating").unreadable == 0
 
 
 def test_what_is_no_rating_is_counted():

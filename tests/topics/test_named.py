@@ -35,6 +35,7 @@ def test_what_decides_a_points_topic(sorter, point, terms, wanted):
         (["brand.general-satisfaction", "app.ads"], "brand.general-satisfaction"),
         ({"service general": [], "the stay": ["overall"]}, "the stay"),
         (["general cleanliness"], "overall"),
+        (["ads", "recommendations"], "overall"),
     ],
 )
 def test_a_verdict_goes_to_the_users_topic_for_verdicts(sorter, point, topics, wanted):
@@ -98,3 +99,9 @@ def test_the_gradient_is_that_of_the_noisy_or():
     slopes = [(loss(logits + 1e-6 * step.reshape(3, 2)) - loss(logits)) / 1e-6 for step in np.eye(6)]
     gradient = loss_gradient(1 / (1 + np.exp(-logits)), np.array([2, 1]), tagged)
     np.testing.assert_allclose(gradient.ravel(), slopes, atol=1e-4)
+
+
+@pytest.mark.parametrize("words", ["customer customization", "accessories accessibility access", "process processor"])
+def test_unrelated_words_that_start_alike_have_their_own_stems(words):
+    assert len(stems(words)) == len(words.split())
+    assert stems("customers processing accessory") == stems("customer process accessories")

@@ -21,11 +21,34 @@ HINTS = {"ads": ["adverts", "Too long, too loud."], "shuffle": []}
         ('ads: adverts,\r\nshuffle:\r\nads : "Too long, too loud.", adverts', "utf-8-sig"),
         ('- ads: adverts, "Too long, too loud."\n- shuffle\n', "utf-16"),
         (json.dumps(HINTS), "utf-8"),
+        ('ads:\n  - adverts\n  - "Too long, too loud."\nshuffle:\n', "utf-8"),
+        ('ads:\n- adverts\n- "Too long, too loud."\n\nshuffle\n', "utf-8"),
+        ('- ads\n    * adverts, "Too long, too loud."\n- shuffle\n', "utf-8"),
     ],
 )
 def test_a_file_gives_what_a_dict_gives(tmp_path, content, encoding):
     (path := tmp_path / "topics.txt").write_bytes(content.encode(encoding))
     assert read_topics(path) == read_topics(str(path)) == read_topics(HINTS)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "topic,hints\nads,adverts\n", "seems to be a table"),
+        ("t.csv", '"ads: adverts, commercials"\n', "seems to be a table"),
+        ("t.txt", "ads\tadverts\n", "seems to be a table"),
+        ("t.json", '[{"name": "ads"}]', "expected a string"),
+    ],
+)
+def test_a_file_of_another_shape_is_refused(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(AspectraError, match=message):
+        read_topics(tmp_path / name)
+
+
+def test_a_json_list_may_be_spaced_out(tmp_path):
+    (tmp_path / "topics.json").write_text('[ "ads", "billing" ]')
+    assert list(read_topics(tmp_path / "topics.json")) == ["ads", "billing"]
 
 
 def test_names_alone_and_single_hints():

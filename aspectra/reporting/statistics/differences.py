@@ -29,7 +29,7 @@ def find_differences(
 
     verdicts = beyond_chance([Comparison(split, way) for split in splits.values() for way in (_MORE, _FEWER)])
     clear = [key for key, more, fewer in zip(splits, verdicts[::2], verdicts[1::2], strict=True) if more or fewer]
-    clear.sort(key=lambda key: -splits[key].deviance)
+    clear.sort(key=lambda key: (-round(splits[key].deviance, 6), -splits[key].share))  # Two groups always tie.
     # One group that stands out makes all the others differ the other way, which is the same news.
     higher: dict[tuple[str | None, str], bool] = {}
     return [
