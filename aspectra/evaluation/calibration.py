@@ -32,9 +32,9 @@ def log_odds(scores: np.ndarray) -> np.ndarray:
     return np.log(scores / (1 - scores))
 
 
-def rescale(scores: np.ndarray, scale: float, shift: float) -> np.ndarray:
+def rescale(scores: np.ndarray, scale: float, shift: float | np.ndarray) -> np.ndarray:
     """Platt scaling. With a scale of 1 and no shift, the scores stay as they are."""
-    return scores if (scale, shift) == (1, 0) else 1 / (1 + np.exp(-scale * log_odds(scores) - shift))
+    return scores if scale == 1 and not np.any(shift) else 1 / (1 + np.exp(-scale * log_odds(scores) - shift))
 
 
 def fit_rescaling(scores: np.ndarray, hits: np.ndarray) -> tuple[float, float]:

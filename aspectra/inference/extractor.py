@@ -23,7 +23,7 @@ from aspectra.text.chunks import chunks
 from aspectra.text.language import other_language
 from aspectra.text.limits import checked_text
 from aspectra.text.parsing import Heads, parser_for
-from aspectra.text.windows import WindowEncoder, Words, count_tokens
+from aspectra.text.windows import Window, WindowEncoder, Words, count_tokens
 from aspectra.topics import Topics, TopicSet, read_topics
 from aspectra.topics.named import TopicSorter
 
@@ -143,11 +143,13 @@ class TripletExtractor(Runner):
     def score_pairs(self, texts: Iterable[str], floor: float, explicit: bool = False) -> Iterator[list[Triplet]]:
         """Each text's pairs that score at least `floor`, overlapping ones too, with the model's raw `probabilities`."""
         read = partial(read_pairs, threshold=floor, rescaling=(1, 0), complete=self._is_complete(explicit))
-        return ([*chain(*windows)] for windows in self._extract(texts, read, explicit, {"probabilities"}))
+        return ([*chain(*sentences)] for sentences in self._extract(texts, read, explicit, {"probabilities"}))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector [texts, size] for the meaning of each text, such as a topic's name. With no word, zeros."""
         self._require_topics()
+        if isinstance(texts, str):
+            raise NotTextError("`embed` takes many texts. Put a single one in a list.")
         windows = self.encoder.read(checked_text(text, f"Item {i}") for i, text in enumerate(texts))
         needed = dict.fromkeys((window.words, window.heads) for of_text in windows.values() for window in of_text)
         found: dict[_Seen, np.ndarray] = {}
@@ -172,10 +174,10 @@ class TripletExtractor(Runner):
         extract = partial(self._extract, explicit=explicit, wanted=wanted, languages=languages, batch_size=batch_size)
         if not self._is_complete(explicit):
             found = extract(texts, partial(read_pairs, threshold=threshold, rescaling=rescaling))
-            return (drop_duplicates(chain(*windows)) for windows in found)
+            return (drop_duplicates(chain(*sentences)) for sentences in found)
         scoring = Scoring(*rescaling, self.config.get("context_weight", 0))
         found = extract(texts, partial(read_points, lowest=scoring.lowest_raw_score(threshold)))
-        return (drop_duplicates(scoring.kept(windows, threshold)) for windows in found)
+        return (drop_duplicates(scoring.kept(sentences, threshold)) for sentences in found)
 
     def _correction_store(self, corrections: Corrections, explicit: bool) -> CorrectionStore:
         if (last := self._correction_stores.get(explicit)) and last[0] == corrections:
@@ -218,7 +220,7 @@ class TripletExtractor(Runner):
         languages: Sequence[str] = (),
         batch_size: int | None = None,
     ) -> Iterator[list[list[Triplet]]]:
-        """For each text, the triplets of each of its windows."""
+        """For each text, the triplets of each of its sentences."""
         known: OrderedDict[_Seen, _Found] = OrderedDict()
         checked = (checked_text(text, f"Item {i}") for i, text in enumerate(texts))
         for chunk in chunks(checked, CHUNK_TEXTS, CHUNK_CHARACTERS):
@@ -230,10 +232,7 @@ class TripletExtractor(Runner):
                     found[candidate.row].append((candidate, self._details(candidate, output, wanted)))
                 known.update(zip(batch, found, strict=True))
             for text in chunk:
-                yield [
-                    [triplet for each in known[window.words, window.heads] if (triplet := place(*each, window, text))]
-                    for window in windows.get(text, ())
-                ]
+                yield _by_sentence(text, windows.get(text, ()), known)
             for seen in needed:
                 known.move_to_end(seen)
             while len(known) > (_REMEMBERED_WITH_VECTORS if "vectors" in wanted else _REMEMBERED_WINDOWS):
@@ -264,6 +263,15 @@ class TripletExtractor(Runner):
         terms = self.checkpoint.store_terms if self.checkpoint else None
         aspect, opinion = terms[entry] if terms else (None, None)
         return {"aspect": aspect, "opinion": opinion, "sentiment": SENTIMENTS[label], "weight": round(weight, 4)}
+
+
+def _by_sentence(text: str, windows: Iterable[Window], found: Mapping[_Seen, _Found]) -> list[list[Triplet]]:
+    sentences: list[list[Triplet]] = []
+    for window in windows:
+        if window.opens_sentence:
+            sentences.append([])
+        sentences[-1] += filter(None, (place(*each, window, text) for each in found[window.words, window.heads]))
+    return sentences
 
 
 def _with_keys(points: list[Triplet], evidence: bool, vectors: bool) -> list[Triplet]:

@@ -30,6 +30,10 @@ class Window:
     sentence_key: str  # The `content_key` of the whole sentence.
     heads: Heads = ()  # Its dependency tree, for a model that reads one.
 
+    @property
+    def opens_sentence(self) -> bool:
+        return self.core[0] == -inf
+
     def characters(self, first: int, last: int) -> tuple[int, int]:
         """The offsets of the words from `first` to `last`."""
         return self.spans[first][0], self.spans[last][1]

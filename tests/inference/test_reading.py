@@ -98,6 +98,15 @@ def test_overlapping_windows_give_a_point_once_wherever_it_is(extractor, remark)
         assert terms(text, found) == [(remark[0], "rude", "neg")]
 
 
+def test_other_sentences_bear_on_a_score_and_other_windows_of_its_own_do_not(extractor, monkeypatch):
+    monkeypatch.setitem(extractor.config, "context_weight", 1.0)
+    run_on = "great tea and " + "then we sat down and " * 40 + "the soup was cold"
+    alone, among_praise, in_a_run_on = extractor.extract(
+        ["The soup was cold.", "Great tea. The soup was cold.", run_on]
+    )
+    assert among_praise[-1]["score"] < alone[-1]["score"] == in_a_run_on[-1]["score"]
+
+
 PHRASES = st.sampled_from(
     ["The soup is great", "rude waiter", "good", " wasn't ", ". ", "\n", "<br>", "&amp;", "\udc80"]
 )
