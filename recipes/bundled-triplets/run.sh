@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the bundled model in runs/bundled-triplets, in about 90 minutes of one CPU core. Finished steps are skipped.
+# Makes the bundled model in runs/bundled-triplets, in about four hours of one CPU core. Finished steps are skipped.
 # Run it from the root of a clone, with ASPECTRA_DATA_DIR set.
 set -euo pipefail
 recipes=recipes/bundled-triplets

@@ -1,7 +1,9 @@
-"""Turn written.txt into a label file: `python recipes/bundled-triplets/written.py OUT.jsonl`.
+"""Turn a file of written/ into a label file: `python recipes/bundled-triplets/written.py FILE OUT.jsonl`.
 
-A language model wrote and labelled the sentences: they are not real reviews. A line holds a sentence, then for each
-point a tab and `SIGN|aspect or empty|opinion|topic`. The sign `?` marks a request, which counts as negative.
+A language model wrote and labelled the sentences: they are not real reviews. `businesses.txt` covers 58 kinds of
+business, `phrases.txt` has short phrases with uncommon words of praise and blame, and `hard-kinds.txt` has idioms,
+sarcasm, rivals and changes over time. A line holds a sentence, then for each point a tab and
+`SIGN|aspect or empty|opinion|topic`. The sign `?` marks a request, which counts as negative.
 """
 
 import sys
@@ -19,6 +21,6 @@ def triplet(point: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    rows = [line.split("\t") for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()]
+    rows = [line.split("\t") for line in Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()]
     examples = [{"text": text, "triplets": [triplet(point) for point in points]} for text, *points in rows]
-    write_json_lines(Path(sys.argv[1]), read_labels(examples))
+    write_json_lines(Path(sys.argv[2]), read_labels(examples))

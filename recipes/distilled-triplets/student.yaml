@@ -12,6 +12,8 @@ key_size: 128
 head_dropout: 0.0
 topic_size: 384
 topic_embedder: sentence-transformers/all-MiniLM-L6-v2
+topic_name_count: 2000
+context_weight: 1.0
 short_texts: 60000
 # Only these are in the store, so its terms come from published corpora alone.
 dataset: [aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]
@@ -20,8 +22,9 @@ most_stored_sentences: 800
 opinion_free_dataset: [asote-v2/14res, asote-v2/14lap]
 model_labelled_dataset: review-points/seen
 model_labelled_file: [
-  runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/written.jsonl,
-  runs/bundled-data/narration.jsonl, runs/bundled-data/plain.jsonl,
+  runs/bundled-data/hard.jsonl, runs/bundled-data/hard.jsonl, runs/bundled-data/hard-kinds.jsonl,
+  runs/bundled-data/narration.jsonl, runs/bundled-data/plain.jsonl, runs/bundled-data/phrases.jsonl,
+  runs/bundled-data/unsure-points.jsonl, runs/bundled-data/unsure-sentences.jsonl, runs/bundled-data/businesses.jsonl,
 ]
 soft_label_file: runs/distilled-labels
 dev_dataset: [review-points/unseen, aste-v2/14res, aste-v2/14lap, aste-v2/15res, aste-v2/16res]

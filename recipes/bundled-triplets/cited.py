@@ -1,10 +1,16 @@
 """Rebuild a label file from a table of cited sentences and the reviews in `ASPECTRA_DATA_DIR`.
 
-    python recipes/bundled-triplets/hard_sentences.py TABLE OUT.jsonl
+    python recipes/bundled-triplets/cited.py TABLE OUT.jsonl
 
-Both tables here cite real sentences, model-labelled under the complete convention. `hard-sentences.tsv` has idioms,
-negation at a distance, lists with mixed sentiment, "used to be", praise of a rival, requests, and plain narration.
-`narration.tsv` has plain facts in which an earlier model found a point. None is among those of `benchmarks/kinds.py`.
+The tables in cited/ cite real sentences, model-labelled under the complete convention. None is among those of
+`benchmarks/kinds.py`.
+
+- `hard.tsv`: idioms, negation at a distance, lists with mixed sentiment, "used to be", praise of a rival, and requests.
+- `narration.tsv`: plain facts in which an earlier model found a point.
+- `unsure-points.tsv`: the sentences of each domain with the most doubtful points for their length, by an earlier model.
+- `unsure-sentences.tsv`: those whose surest point was doubtful.
+
+The last two also favour requests, and points that go against the review's stars.
 A table has a row for each point. A sentence without a point has one row, with no sentiment.
 """
 
