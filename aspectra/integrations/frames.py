@@ -3,20 +3,24 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import narwhals.stable.v2 as nw
+import numpy as np
 
 from aspectra.errors import AspectraError, NotTextError, UnknownOptionError, parameter
 from aspectra.inference import TripletExtractor
 from aspectra.jobs import Extraction
-from aspectra.tables import Cell, Review
+from aspectra.tables import Review
 from aspectra.tables.columns import find_column
 from aspectra.tables.passages import without_repeats
 from aspectra.tables.readers.table import SAMPLE_ROWS, Table
+from aspectra.tables.review import read_cell
 from aspectra.tables.roles import polarity_of
 from aspectra.tables.text_columns import find_text_columns, translations_among
+from aspectra.tables.writers.results import free_names
 from aspectra.text.language import language_name
 
 logger = logging.getLogger(__name__)
@@ -73,9 +77,9 @@ def extract_frame(
         logger.warning("Reviews were not read: %s. To read them, give %s.", counts, parameter("any_language", True))
 
     layout = extraction.layout((), kept, per_review=False)
-    own = [*layout.triplet_columns, *["column"] * (len(text_columns) > 1)]
-    names = layout.kept | ({"column": "input_column"} if "column" in own and "column" in kept else {})
-    return _joined(table, names, points, own)
+    if len(text_columns) > 1:
+        layout = replace(layout, optional=[*layout.optional, "column"])
+    return _joined(table, layout.kept, points, layout.triplet_columns)
 
 
 def _as_table(frame: Any) -> nw.DataFrame[Any]:
@@ -108,28 +112,21 @@ def _text_columns(table: nw.DataFrame[Any]) -> list[str]:
 
 
 def _values(table: nw.DataFrame[Any], name: str) -> list[Any]:
-    """With None for each kind of missing value."""
+    """As a file's reader gives them: None for a null, and a list where pandas has an array."""
     column = table.get_column(name)
     pairs = zip(column.to_list(), column.is_null().to_list(), strict=True)
-    return [None if is_null or (isinstance(value, float) and value != value) else value for value, is_null in pairs]
+    return [None if is_null else value.tolist() if isinstance(value, np.ndarray) else value for value, is_null in pairs]
 
 
 def _reviews(table: nw.DataFrame[Any], text_columns: Sequence[str], is_asked: bool) -> list[Review]:
     columns = []
     for name in text_columns:
         polarity, values = polarity_of(str(name)), _values(table, name)
-        columns.append([Cell.of(str(name), _text(value, row, name), polarity) for row, value in enumerate(values)])
+        columns.append([read_cell(value, row, str(name), polarity) for row, value in enumerate(values)])
     translations = {} if is_asked else translations_among([str(name) for name in text_columns])
     return [
         Review.of(without_repeats(cells, translations), row) for row, cells in enumerate(zip(*columns, strict=True))
     ]
-
-
-def _text(value: object, row: int, column: str) -> str:
-    """A review such as "10" is read as a number from a spreadsheet."""
-    if not isinstance(value, str | int | float | None):
-        raise NotTextError(f"Row {row} has {type(value).__name__} in column {column!r}. Expected text.")
-    return "" if value is None else str(value)
 
 
 def _joined(table: nw.DataFrame[Any], kept: dict[str, str], points: list[dict[str, Any]], own: list[str]) -> Any:
@@ -141,6 +138,8 @@ def _joined(table: nw.DataFrame[Any], kept: dict[str, str], points: list[dict[st
         result = table.to_native()[list(kept)].iloc[rows].rename(columns=kept)
         arrays = {name: pandas.Series(values[name], dtype=_PANDAS_TYPES.get(_TYPES[name], object)) for name in values}
         result = result.assign(**{name: column.array for name, column in arrays.items()})
+        levels = free_names(result.index.names, result.columns)  # pandas cannot group by a name that both have.
+        result.index = result.index.set_names([levels[name] for name in result.index.names])
         return result[["row", *kept.values(), *own]]
     result = nw.from_dict(values, {name: _TYPES[name] for name in values}, backend=table.implementation)
     if kept:

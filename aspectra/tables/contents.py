@@ -7,6 +7,7 @@ from functools import cached_property
 from aspectra.tables.dates import is_date
 from aspectra.tables.passages import is_placeholder
 from aspectra.tables.ratings import is_rating
+from aspectra.tables.review import is_missing
 
 _JUDGED_CELLS = 200
 _LONGEST_TITLE = 15  # In words, on average.
@@ -38,7 +39,7 @@ class Contents:
     """A column's sampled cells. Placeholders count as empty."""
 
     def __init__(self, values: Iterable[object]) -> None:
-        filled = [value for value in values if value is not None and value == value]
+        filled = [value for value in values if not is_missing(value)]
         texts = [value.strip() for value in filled if isinstance(value, str)]
         self.cells = [text for text in texts if not is_placeholder(text)]
         self.is_empty = not self.cells and len(texts) == len(filled)

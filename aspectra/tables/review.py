@@ -1,13 +1,14 @@
 """One review: a row, with the cells that the customer wrote."""
 
 import json
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, NotTextError
 from aspectra.schema import Triplet
-from aspectra.tables.passages import Cell
+from aspectra.tables.passages import Cell, Polarity
 from aspectra.tables.readers.table import Record
 from aspectra.tables.roles import polarity_of
 
@@ -58,6 +59,21 @@ class Review:
 
 def place_of(row: int, file: str | None) -> str:
     return f"row {row}" + (f" of {file}" if file else "")
+
+
+def is_missing(value: object) -> bool:
+    """pandas writes an empty cell as NaN."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def read_cell(value: object, row: int, column: str, polarity: Polarity | None) -> Cell:
+    """A value in a text column of a file or a frame. A spreadsheet makes a number or a date of "10" or "10/10"."""
+    if polarity and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = "\n".join(value)  # Pros and cons can come as lists.
+    text = "" if is_missing(value) else value
+    if not isinstance(text, str) and isinstance(text, Collection):
+        raise NotTextError(f"row {row} has {type(text).__name__} in column {column!r}. Expected text.")
+    return Cell.of(column, str(text), polarity)
 
 
 def cells_of_saved(record: Mapping[str, Any]) -> tuple[Cell, ...]:

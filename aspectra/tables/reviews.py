@@ -22,7 +22,7 @@ from aspectra.tables.readers.formats import open_table
 from aspectra.tables.readers.result_rows import by_review
 from aspectra.tables.readers.sources import Source, expand
 from aspectra.tables.readers.table import ReadOptions, Record, Table
-from aspectra.tables.review import Review, cells_of_saved, place_of
+from aspectra.tables.review import Review, cells_of_saved, place_of, read_cell
 from aspectra.tables.roles import polarity_of
 from aspectra.tables.sampling import sample_of
 from aspectra.tables.text_columns import TextChoice, find_text_columns, translations_among
@@ -108,17 +108,8 @@ class ReviewFile:
             for row, record in enumerate(self.table.records()):
                 yield record.get(column), place_of(row, self._label)
 
-    def _cell(self, row: int, record: Record, column: str) -> Cell:
-        text = record.get(column)
-        if isinstance(text, list) and self._polarities[column] and all(isinstance(item, str) for item in text):
-            text = "\n".join(text)  # Pros and cons can come as lists.
-        if isinstance(text, list | bytes):
-            raise AspectraError(f"row {row} has {type(text).__name__} in column {column!r}. Expected text.")
-        text = "" if text is None or text != text else str(text)  # pandas writes an empty cell as NaN.
-        return Cell.of(column, text, self._polarities[column])
-
     def _review(self, row: int, record: Record) -> Review:
-        cells = [self._cell(row, record, column) for column in self.text_columns]
+        cells = [read_cell(record.get(name), row, name, self._polarities[name]) for name in self.text_columns]
         kept = {name: record.get(column) for name, column in self.kept.items()}
         if not (self._is_label_file and self.text_columns == ["text"]):
             return Review.of(without_repeats(cells, self._translations), row, self._label, kept, record=record)

@@ -1,9 +1,13 @@
+from datetime import datetime
+
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 
 from aspectra import AspectraError, extract_frame
+from aspectra.tables import open_reviews
 
 TEXTS = ["The tea was good and the bed was bad.", None, "", "We came on Monday.", "Too bad!"]
 COLUMNS = {"id": ["a", "b", "c", "d", "e"], "review": TEXTS, "score": [1, 2, 3, 4, 5]}
@@ -57,6 +61,49 @@ def test_several_columns_say_which_cell_the_offsets_index(rules, kind):
     assert rows(points, "row", "input_column", "column", "opinion_start") == expected
 
 
+def test_kept_columns_get_distinct_names(rules):
+    frame = pd.DataFrame({"title": ["Too bad"], "body": [""], "column": [1], "input_column": [2]})
+    points = extract_frame(frame, ["title", "body"], model=rules)
+    assert rows(points, "input_input_column", "input_column", "column") == [(1, 2, "title")]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["topic"], ["input_topic"]),
+        (["row", None, None], ["input_row", None, None]),
+        (["score"], ["input_input_score"]),
+    ],
+)
+def test_an_index_gives_up_a_name_that_a_column_has(rules, names, expected):
+    frame = pd.DataFrame(COLUMNS).set_index([pd.Index(range(5), name=name) for name in names])
+    points = extract_frame(frame, "review", model=rules)
+    assert (points.index.names, frame.index.names) == (expected, names)
+    assert points.groupby("topic").size().to_dict() == {"bed": 1, "overall": 1, "tea": 1}
+
+
+@pytest.mark.parametrize("name", ["tags", "title", "comments"])
+def test_a_column_of_arrays_is_kept_beside_the_text(rules, name):
+    frame = pd.DataFrame({"review": TEXTS[:2], name: [np.array(["a", "b"]), np.array([])]})
+    assert [list(tags) for tags in extract_frame(frame, model=rules)[name]] == [["a", "b"]] * 2
+
+
+@pytest.mark.parametrize("read", [pd.read_parquet, pl.read_parquet])
+def test_cells_are_read_as_in_a_file(rules, read, tmp_path):
+    columns = {"pros": [["The tea was good", "The bed was good"]], "title": [datetime(2020, 10, 10)], "body": [10]}
+    pd.DataFrame(columns).to_parquet(path := tmp_path / "reviews.parquet")
+    [review] = open_reviews([str(path)], list(columns))
+    extract_frame(read(path), list(columns), model=rules)
+    expected = ["The tea was good\nThe bed was good", "2020-10-10 00:00:00", "10"]
+    assert [cell.text for cell in review.cells] == expected and set(expected) <= set(rules.calls[-1][0])
+
+
+def test_numpy_numbers_among_the_texts_are_read(rules):
+    frame = pd.DataFrame({"review": [np.int64(10), np.float32("nan"), "Too bad"]})
+    assert rows(extract_frame(frame, model=rules), "row") == [(2,)]
+    assert rules.calls[-1][0] == ["10", "", "Too bad"]
+
+
 def test_reviews_in_another_language_are_counted_in_a_warning(rules, caplog):
     extract_frame(pl.DataFrame({"text": ["Das Zimmer war schmutzig und sehr laut.", TEXTS[0]]}), model=rules)
     assert "1 in German" in caplog.text
@@ -69,7 +116,9 @@ def test_reviews_in_another_language_are_counted_in_a_warning(rules, caplog):
         (pl.LazyFrame(COLUMNS), {}, "Collect it"),
         (pd.DataFrame([["a", "b"]], columns=["x", "x"]), {}, "same name"),
         (pd.DataFrame(COLUMNS), {"text_column": "body"}, "'review'"),
-        (pd.DataFrame({"review": [["a"]]}), {}, "Row 0 has list"),
+        (pd.DataFrame({"review": [["a"]]}), {}, "row 0 has list"),
+        (pd.DataFrame({"review": [np.array(["a", "b"])]}), {}, "row 0 has list"),
+        (pl.DataFrame({"review": [{"a": "b"}]}), {}, "row 0 has dict"),
         (pd.DataFrame(COLUMNS), {"treshold": 0.5}, "no option 'treshold'"),
     ],
 )

@@ -1,6 +1,6 @@
 """The rows that `aspectra extract` and `aspectra classify` give, whatever they are written to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -40,13 +40,7 @@ class Layout:
         self.triplet_columns += [*self.optional, *["column"] * self._has_cells]
         own = self._review_columns() if self.per_review else self._result_columns()
         taken = ("row", "file", *(_SAVED_WITH_A_REVIEW if self.per_review else own))
-        # A kept column never takes the place of a result: the user's `score` becomes `input_score`.
-        self.kept: dict[str, str] = {}
-        for column in self.keep:
-            name = column
-            while name in (*taken, *self.kept.values()) or (name != column and name in self.keep):
-                name = f"input_{name}"
-            self.kept[column] = name
+        self.kept = free_names(self.keep, taken)
         self._place = ["file", "row"] if survey and survey.has_files else ["row"]
         self.columns = [*self._place, *self.kept.values(), *own]
 
@@ -88,6 +82,17 @@ class AspectLayout(Layout):
         if self.per_review or self.skip_absent:
             pairs = ((review, mentioned(results)) for review, results in pairs)
         return super().rows(pairs)
+
+
+def free_names(names: Collection[str], taken: Collection[str]) -> dict[str, str]:
+    """A distinct name for each of the user's, so that none takes a result's place: `score` becomes `input_score`."""
+    free: dict[str, str] = {}
+    for given in dict.fromkeys(names):
+        name = given
+        while name in taken or name in free.values() or (name != given and name in names):
+            name = f"input_{name}"
+        free[given] = name
+    return free
 
 
 def mentioned(results: list[Any]) -> list[Any]:
