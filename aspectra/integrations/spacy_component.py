@@ -1,12 +1,17 @@
 """The spaCy component `aspectra`. spaCy finds it through an entry point, so a program need not import it."""
 
+import configparser
+import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
+from thinc.api import Config
 
+from aspectra.errors import AspectraError
 from aspectra.schema import Sentiment, Triplet
 
 _LOADING = {"model": "default", "revision": None, "device": None, "backend": "auto", "threads": None}
@@ -45,16 +50,15 @@ class AspectraComponent:
         from aspectra.inference import TripletExtractor
         from aspectra.integrations.options import with_files_read
 
+        self._settings = loading | options
         self.extractor = TripletExtractor.load(**loading)
         self.options = with_files_read(options)
         self.extractor.extract([], **self.options)  # A wrong option fails now.
-        _add_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        _add_extensions()  # A process that `nlp.pipe` spawns starts without them.
         for batch in minibatch(docs, batch_size):
             found = self.extractor.extract((doc.text for doc in batch), **self.options)
             for doc, triplets in zip(batch, found, strict=True):
@@ -63,6 +67,16 @@ class AspectraComponent:
                 doc.spans["aspects"] = _distinct(point.aspect for point in points)
                 doc.spans["opinions"] = _distinct(point.opinion for point in points)
                 yield doc
+
+    def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
+        """The pipeline's config holds all there is to save. Raises `AspectraError` where it cannot."""
+        for name, value in self._settings.items():
+            if not _survives_saving(value):
+                raise AspectraError(
+                    f"spaCy's config would change the setting {name!r}, which is {value!r:.60}. It cannot hold "
+                    "a '$' in a value, or a name with ':', '=' or a leading '#'. Put topics or corrections in a "
+                    "JSON file, and give its path."
+                )
 
 
 @Language.factory("aspectra", default_config=_LOADING | _OPTIONS, assigns=["doc.spans", "doc._.triplets"])
@@ -86,11 +100,14 @@ def make_component(
     return AspectraComponent({key: settings[key] for key in _LOADING}, {key: settings[key] for key in _OPTIONS})
 
 
-def _add_extensions() -> None:
-    if not Doc.has_extension("triplets"):
-        Doc.set_extension("triplets", default=None)
-    if not Doc.has_extension("points"):
-        Doc.set_extension("points", getter=_points)
+def _survives_saving(setting: Any) -> bool:
+    """Whether `spacy.load` reads it back the same from a config, which is an INI file with variables."""
+    try:
+        saved = Config({"component": {"setting": setting}}).to_str()
+        loaded = Config().from_str(saved, interpolate=False).interpolate()
+        return json.dumps(loaded["component"]["setting"]) == json.dumps(setting)
+    except (ValueError, KeyError, configparser.Error):
+        return False
 
 
 def _points(doc: Doc) -> list[Point]:
@@ -116,3 +133,10 @@ def _point(doc: Doc, triplet: Triplet) -> Point:
 def _distinct(spans: Iterable[Span | None]) -> list[Span]:
     by_place = {(span.start, span.end, span.label_): span for span in spans if span is not None}
     return [by_place[place] for place in sorted(by_place)]
+
+
+# At import, for a process that reads saved docs or that `nlp.pipe` spawns: neither builds the component.
+if not Doc.has_extension("triplets"):
+    Doc.set_extension("triplets", default=None)
+if not Doc.has_extension("points"):
+    Doc.set_extension("points", getter=_points)

@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 import tomllib
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -37,6 +40,48 @@ def test_points_are_spans_that_survive_saving(nlp):
             ("bed", "negative"),
         ]
         assert [span.text for span in each.spans["opinions"]] == ["good", "badly", "bad"]
+
+
+def test_saved_points_are_read_in_a_process_without_the_component(nlp):
+    script = """
+import sys
+import aspectra.integrations.spacy_component
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+[doc] = DocBin().from_bytes(sys.stdin.buffer.read()).get_docs(Vocab())
+print(*doc._.points[0][:3])
+"""
+    saved = DocBin(docs=[nlp("The tea was good.")], store_user_data=True).to_bytes()
+    assert subprocess.check_output([sys.executable, "-c", script], input=saved).strip() == b"tea good positive"
+
+
+@pytest.mark.parametrize(
+    "topics",
+    [
+        {"Service: speed": ["slow"], "#ads": ["advert"], "under $10": []},
+        {"Service: speed": [], "Service: staff": []},
+        {"#ads": []},
+        {"price": ["$10 fee"]},
+    ],
+)
+def test_topics_that_a_config_would_change_are_saved_only_in_a_file(nlp, tmp_path, topics):
+    given = nlp.replace_pipe("aspectra", "aspectra", config={"topics": topics}).options["topics"]
+    with pytest.raises(AspectraError, match="would change the setting 'topics'"):
+        nlp.to_disk(tmp_path / "refused")
+    (file := tmp_path / "topics.json").write_text(json.dumps(topics))
+    nlp.replace_pipe("aspectra", "aspectra", config={"topics": str(file)})
+    nlp.to_disk(tmp_path / "saved")
+    assert spacy.load(tmp_path / "saved").get_pipe("aspectra").options["topics"] == given
+
+
+@pytest.mark.parametrize(
+    "topics", [{"Wi-Fi": ["slow: net"], "café": [], "under $10": None}, ["Service: speed", "#ads"]]
+)
+def test_other_topics_are_saved_in_the_config(nlp, tmp_path, topics):
+    given = nlp.replace_pipe("aspectra", "aspectra", config={"topics": topics}).options["topics"]
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe("aspectra").options["topics"] == given
 
 
 def test_pipe_gives_the_model_whole_batches(nlp, rules):
