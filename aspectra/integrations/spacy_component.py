@@ -54,11 +54,13 @@ class AspectraComponent:
         self.extractor = TripletExtractor.load(**loading)
         self.options = with_files_read(options)
         self.extractor.extract([], **self.options)  # A wrong option fails now.
+        add_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        add_extensions()  # A process that `nlp.pipe` spawns has not built the component.
         for batch in minibatch(docs, batch_size):
             found = self.extractor.extract((doc.text for doc in batch), **self.options)
             for doc, triplets in zip(batch, found, strict=True):
@@ -135,8 +137,9 @@ def _distinct(spans: Iterable[Span | None]) -> list[Span]:
     return [by_place[place] for place in sorted(by_place)]
 
 
-# At import, for a process that reads saved docs or that `nlp.pipe` spawns: neither builds the component.
-if not Doc.has_extension("triplets"):
-    Doc.set_extension("triplets", default=None)
-if not Doc.has_extension("points"):
-    Doc.set_extension("points", getter=_points)
+def add_extensions() -> None:
+    """Registers `doc._.triplets` and `doc._.points`. Not at import: spaCy imports this in every program."""
+    if not Doc.has_extension("triplets"):
+        Doc.set_extension("triplets", default=None)
+    if not Doc.has_extension("points"):
+        Doc.set_extension("points", getter=_points)

@@ -25,7 +25,7 @@ EVENTS = [
 UNNAMED = ["Far too pricey.", "Useless!", "So slow.", "Loved it!", "Highly recommended.", "Very noisy.", "Brilliant."]
 REQUESTS = [
     "Please add a way to export my data.",
-    "I wish it came in a larger size.",
+    "I wish the lid had a handle.",
     "It would be nice to have a search bar.",
     "Please bring back the old layout.",
     "They should offer more vegan dishes.",

@@ -45,10 +45,11 @@ def test_points_are_spans_that_survive_saving(nlp):
 def test_saved_points_are_read_in_a_process_without_the_component(nlp):
     script = """
 import sys
-import aspectra.integrations.spacy_component
+from aspectra.integrations.spacy_component import add_extensions
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+add_extensions()
 [doc] = DocBin().from_bytes(sys.stdin.buffer.read()).get_docs(Vocab())
 print(*doc._.points[0][:3])
 """
