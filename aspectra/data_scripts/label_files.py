@@ -24,34 +24,31 @@ logger = logging.getLogger(__name__)
 Labels = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 
-def read_labels(labels: Labels) -> list[Example]:
+def read_labels(labels: Labels, *, needs_opinions: bool = False) -> list[Example]:
     """The examples, with every offset filled in and checked. A wrong label is an error that names its place."""
     try:
-        scan = scan_labels(labels)
+        scan = scan_labels(labels, needs_opinions=needs_opinions)
     except AspectraError as error:
         if PARAMETER.search(str(error)):
             raise AspectraError(f"{error} `aspectra data check` takes that option, and converts with -o.") from None
         raise
-    if scan.faults:
-        more = f". That is the first of {len(scan.faults):,} faults" if len(scan.faults) > 1 else ""
-        listed = ": `aspectra data check` lists them" if more and isinstance(labels, str | os.PathLike) else ""
-        raise AspectraError(f"{scan.faults[0]}{more}{listed}")
+    scan.raise_faults(is_file=isinstance(labels, str | os.PathLike))
     for note in scan.notes:
         logger.warning(note)
     return scan.examples
 
 
-def scan_labels(labels: Labels, options: ReadOptions | None = None) -> LabelScan:
+def scan_labels(labels: Labels, options: ReadOptions | None = None, *, needs_opinions: bool = False) -> LabelScan:
     """Read to the end, past wrong labels. Only a source that cannot be read at all is an error."""
     if isinstance(labels, str | os.PathLike):
         path, options = Path(labels).expanduser(), options or ReadOptions()
         if path.is_dir() or not path.exists():
             raise AspectraError(f"There is no label file {labels}.")
-        scan, source = LabelScan(str(labels)), Source(str(path), options.encoding)
+        scan, source = LabelScan(str(labels), needs_opinions), Source(str(path), options.encoding)
         with reading(source):
             scan.read(file_entries(source, options))
     else:
-        scan = LabelScan(f"The {type(labels).__name__}")
+        scan = LabelScan(f"The {type(labels).__name__}", needs_opinions)
         scan.read(object_entries(labels))
     if not scan.examples and not scan.faults:
         raise AspectraError(f'{scan.source} is empty: expected labels like {{"text": ..., "triplets": [...]}}')

@@ -1,7 +1,10 @@
 """A label from its spans, so that its terms always agree with its offsets."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from aspectra.errors import AspectraError
-from aspectra.schema import SENTIMENTS, Label, Sentiment, Span
+from aspectra.schema import OFFSETS, SENTIMENTS, Label, Sentiment, Span
 
 REQUEST = "request"  # Where people choose a sentiment, this stands for a negative point that is a request.
 
@@ -17,6 +20,16 @@ def known_sentiment(name: object) -> Sentiment:
     if sentiment := sentiment_named(name):
         return sentiment
     raise AspectraError(f"the sentiment {name!r} is not one of {', '.join(SENTIMENTS)}")
+
+
+def in_piece(labels: Iterable[Any], start: int, end: int) -> list[Any]:
+    """The labels or points that lie in `text[start:end]`, with offsets into that."""
+    located = ((label, {key: label[key] for key in OFFSETS if label[key] is not None}) for label in labels)
+    return [
+        label | {key: offset - start for key, offset in offsets.items()}
+        for label, offsets in located
+        if all(start <= offset <= end for offset in offsets.values())
+    ]
 
 
 def labelled(text: str, aspect: Span | None, opinion: Span | None, sentiment: Sentiment) -> Label:

@@ -48,7 +48,7 @@ class Gold:
         if len(stated := {example.get("convention") for example in examples}) == 1 and None not in stated:
             return cls(examples, stated.pop())
         is_complete = any(
-            "request" in label or label.get("topic") or (label["opinion"] and not label["aspect"])
+            label.get("request") or label.get("topic") or (label["opinion"] and not label["aspect"])
             for example in examples
             for label in example["triplets"]
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from aspectra.errors import AspectraError
 from aspectra.jobs.extraction import Extraction
+from aspectra.jobs.label_sheets import with_labels_gathered
 from aspectra.jobs.observer import Observer
 from aspectra.jobs.repeats import Repeats
 from aspectra.jobs.run import check_reviews
@@ -46,6 +47,7 @@ def summarize_reviews(
     >>> summary = summarize_reviews(open_reviews(["reviews.csv"]), group_by="branch")
     """
     extraction, observer = extraction or Extraction(), observer or Observer()
+    reviews = with_labels_gathered(reviews, observer)
     reviews = reviews.keeping(*(name for name in (group_by, date_column, rating_column) if name and name != NO_COLUMN))
     check_reviews(reviews, observer)
     total = reviews.survey.count

@@ -121,3 +121,21 @@ def test_each_text_column_is_a_text_and_kept_columns_are_no_labels(tmp_path):
 def test_a_text_too_long_for_a_cell_is_named_and_not_cut(tmp_path, caplog):
     assert len(read_labels(written(tmp_path, [(Review("So long. " * 4000, 7), []), PAIRS[0]]))) == 1
     assert "row 7 is too long" in caplog.text
+
+
+def test_the_last_request_can_be_made_a_complaint(rows):
+    rows[-1]["sentiment"] = "negative"
+    assert read_labels(rows)[-1]["triplets"][-1]["request"] is False
+
+
+@pytest.mark.parametrize("cleared", ["", "-"])
+def test_a_row_whose_terms_were_cleared_is_no_point(rows, caplog, cleared):
+    rows[0] |= {"aspect": cleared, "opinion": cleared}
+    assert read_labels(rows, needs_opinions=True)[0]["triplets"] == []
+    assert "left out 1 rows with a sentiment" in caplog.text
+
+
+def test_a_translated_review_is_drafted_as_the_model_read_it(tmp_path):
+    text = "(Translated by Google) Bad tea (Original) Té malo"
+    [example] = read_labels(written(tmp_path, [(Review(text, 0), [point(text, (27, 30), (23, 26))])]))
+    assert example == {"text": "Bad tea", "triplets": labels_of([point("Bad tea", (4, 7), (0, 3))])}

@@ -62,7 +62,7 @@ def test_an_aspect_is_placed(path, record, span):
         ('{"text": "x", "triplets": [["x", "y", "positive"]]}', "expected an object"),
         (line(sentiment="good"), "'good' is not one of positive"),
         (line(aspect="rices"), "'rices' is not in the text"),
-        (line(aspect=" "), "must be a piece of the text"),
+        (line(aspect=7), "must be a piece of the text"),
         (line(aspect=None, opinion="was"), "occurs 2 times: .* add opinion_start"),
         (line("Rice, RICE"), "occurs 2 times"),
         (line(aspect_start=24, aspect_end=99), "must be rising integers"),
@@ -101,3 +101,8 @@ def test_a_late_difference_from_the_gold_text_is_shown(path):
     path.write_text(line(f"{'Well. ' * 30}The rice isn’t good."))
     with pytest.raises(AspectraError, match=r"u2019t good.* in place of .'t good"):
         read_predictions(path, [f"{'Well. ' * 30}The rice isn't good."])
+
+
+def test_a_request_in_json_says_nothing_of_the_other_labels(path):
+    path.write_text(f"{line(request=True)}\n{line()}")
+    assert [example["triplets"][0].get("request") for example in read_labels(path)] == [True, None]

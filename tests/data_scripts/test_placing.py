@@ -22,6 +22,16 @@ def marked(text, aspect, opinion, sentence=None):
         ("*Slow at first.  Then slow again.", None, "slow", "slow at  first."),
         ("bad, *bad service", None, "bad", "bad service"),
         ("A *nice *view", "view", "nice", "17"),
+        (
+            "We booked the room in May. The *room was big and *smelled awful.",
+            "room",
+            "smelled awful",
+            "We booked the room in May.",
+        ),
+        ("We booked the room early. *Room was *dirty.", "room", "dirty", "We booked the room early."),
+        ("The soup was cold. The *tea was *cold.", "tea", "cold", "The soup was cold."),
+        ("We had tea. Then more *tea. It was *cold.", "tea", "cold", "more tea"),
+        ("*Bad, that *tea, that other tea", "tea", "Bad", "that tea"),
     ],
 )
 def test_a_sentence_or_a_partner_settles_a_repeated_term(expected, aspect, opinion, sentence):
@@ -41,3 +51,8 @@ def test_a_sentence_or_a_partner_settles_a_repeated_term(expected, aspect, opini
 def test_what_stays_open_is_not_guessed(text, aspect, opinion):
     with pytest.raises(AspectraError, match=r"occurs \d+ times: under `sentence`"):
         marked(text, aspect, opinion)
+
+
+@pytest.mark.parametrize("blank", ["", " ", "-", "–", "--", "N/A", "NULL"])
+def test_a_blank_or_a_dash_is_no_aspect(blank):
+    assert marked("Check-in was slow", blank, "slow") == "Check-in was *slow"

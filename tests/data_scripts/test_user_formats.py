@@ -378,3 +378,25 @@ def test_a_request_column_that_means_something_else_does_not_stop_a_file(caplog)
         [example] = read_labels([row | {"request": value}])
         assert [label["request"] for label in example["triplets"]] == [False]
     assert caplog.text.count("left out 1 values of `request`") == 2
+
+
+@pytest.mark.parametrize("notes", [("", ""), ("weak, or is the Café au lait fine?", ""), ("unsure", "ask Ann")])
+def test_an_annotators_comment_is_not_the_text(write, expected, notes):
+    rows = [[*row, note] for row, note in zip(ROWS, [*notes, ""], strict=True)]
+    assert read_labels(write("labels.csv", [["Sentence", *HEADER[1:], "Comment"], *rows])) == expected
+    assert read_labels(write("labels.csv", [["Review", *HEADER[1:], "Comment"], *rows])) == expected
+
+
+def test_a_comment_that_holds_its_sentence_is_the_text():
+    row = {"sentence": "Bad tea.", "aspect": "tea", "opinion": "Bad", "sentiment": "neg", "comment": "Hi. Bad tea."}
+    assert read_labels([row])[0]["text"] == "Hi. Bad tea."
+
+
+@pytest.mark.parametrize("at", [0, 3])
+@pytest.mark.parametrize("hint", [{"row": 1.0}, {"sentence": "The tea was cold."}])
+def test_a_row_with_no_text_goes_by_its_row_or_its_sentence(hint, at):
+    empty = dict.fromkeys(["row", "sentence", "aspect", "opinion", "sentiment", "text"], "")
+    texts = ["Good cold tea.", "Hello. The tea was cold.", "I like tea cold."]
+    rows = [empty | {"row": row, "text": text} for row, text in enumerate(texts)]
+    rows.insert(at, empty | hint | {"aspect": "tea", "opinion": "cold", "sentiment": "neg"})
+    assert {e["text"]: len(e["triplets"]) for e in read_labels(rows)} == dict(zip(texts, [0, 1, 0], strict=True))

@@ -156,3 +156,30 @@ def test_unclear_dates_stop_a_run_only_if_their_column_was_named(extraction, wri
     assert "Going on without dates" in notes.said[1] and "date_order" in notes.said[1]
     with pytest.raises(AspectraError, match="date_order"):
         summary_of(files, date_column="date")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Text,Aspect,Opinion,Sentiment,shop\nHello,,,,a\nBad tea,tea,Bad,neg,b\n",
+        "comment,text,aspect,opinion,sentiment,shop\n,Hello,,,,a\nunsure,Bad tea,tea,Bad,neg,b\n",
+        "Sentence,Aspect,Opinion,Sentiment,Comment,shop\nHello,,,,,a\nBad tea,tea,Bad,neg,unsure,b\n",
+        "text,aspect,opinion,sentiment,shop\nHello,,,,a\n,tea,Bad,neg,\nBad tea,,,,b\n",
+        "row;aspect;opinion;sentiment;score;text;shop\n4;;;;;Hello;a\n2;tea;Bad;negative;0,90;Bad tea;b\n",
+    ],
+    ids=["capitals", "comment first", "comment last", "row inserted above", "decimal comma"],
+)
+def test_a_sheet_of_labels_is_read_as_training_reads_it(write, content):
+    summary = summary_of(write(content), group_by="shop")
+    assert counts(summary) == (2, 1, {"tea": (0, 1)})
+    assert {group.name for group in summary.groups} == {"a", "b"}
+
+
+def test_a_wrong_label_is_named_by_its_row_in_the_sheet(write):
+    with pytest.raises(AspectraError, match=r"in\.csv, row 3: the aspect 'jam'"):
+        summary_of(write("text,aspect,opinion,sentiment\nHello,,,\nBad tea,jam,Bad,neg\n"))
+
+
+def test_saved_scores_may_have_a_decimal_comma(write):
+    files = write("row;aspect;opinion;sentiment;score;aspect_start\n0;tea;Bad;negative;0,90;4\n")
+    assert [summary_of(files, Extraction(pytest.fail, threshold=cut)).complaints for cut in (0.8, 0.95)] == [1, 0]

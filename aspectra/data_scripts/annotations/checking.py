@@ -1,10 +1,19 @@
 """From a user's text and triplets to checked labels, with every offset filled in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aspectra.data_scripts.annotations.offsets import countings, trimmed
-from aspectra.data_scripts.annotations.placing import Drafted, Pair, likeliest_pairs, mentions, sentence_places
+from aspectra.data_scripts.annotations.placing import (
+    Drafted,
+    Pair,
+    inside,
+    likeliest_pairs,
+    mentions,
+    partner_sentences,
+    sentence_places,
+)
 from aspectra.data_scripts.labels import REQUEST, known_sentiment, labelled
 from aspectra.errors import AspectraError
 from aspectra.schema import Label, Span
@@ -12,6 +21,7 @@ from aspectra.tables.cells import as_text
 from aspectra.text.mentions import name_words
 
 _ROLES = ("aspect", "opinion")
+_BLANK = re.compile(r"[\s\-\u2010-\u2015\u2212]*")
 # Spreadsheets write TRUE and FALSE in their user's language.
 _YES = {"true", "yes", "y", "x", "1", "1.0", REQUEST, "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
 _NO = {"false", "no", "n", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
@@ -42,10 +52,21 @@ def has_unread_request(triplet: Mapping[str, Any], label: Label) -> bool:
     return not label.get("request") and as_text(triplet.get("request")).strip().casefold() not in _NO
 
 
+def is_unnamed(term: object, text: str) -> bool:
+    """Whether a term stands for none: it is null, empty, a dash, or a NULL or N/A that the text does not have."""
+    if not isinstance(term, str):
+        return term is None
+    return bool(_BLANK.fullmatch(term)) or (term.strip().casefold() in ("null", "n/a") and term.strip() not in text)
+
+
 def _spans(text: str, triplet: Mapping[str, Any]) -> Pair:
     drafted = Drafted.read(as_text(triplet.get("drafted_at")))
     within = sentence_places(text, as_text(triplet.get("sentence")).strip(), drafted)
     aspects, opinions = (_candidates(text, triplet, role, within) for role in _ROLES)
+    if elsewhere := partner_sentences(text, within, aspects, opinions):
+        there = [_candidates(text, triplet, role, elsewhere) for role in _ROLES]
+        if all(inside(spans, elsewhere) for spans in there):
+            aspects, opinions = there
     pairs = likeliest_pairs(text, aspects, opinions, drafted)
     for role, spans, still_open in zip(_ROLES, (aspects, opinions), zip(*pairs, strict=True), strict=True):
         if len(set(still_open)) > 1:
@@ -62,7 +83,7 @@ def _candidates(text: str, triplet: Mapping[str, Any], role: str, within: Sequen
     term, start, end = (triplet.get(key) for key in (role, f"{role}_start", f"{role}_end"))
     start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (start, end))  # As pandas writes.
     has_offsets = (start, end) != (None, None)
-    if term is None and not has_offsets:
+    if not has_offsets and is_unnamed(term, text):
         return [None]
     if not isinstance(term, str) or not term.strip():
         raise AspectraError(f"the {role} must be a piece of the text, or null with no offsets, not {term!r}")

@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from aspectra.data_scripts.annotations.placing import Drafted
-from aspectra.data_scripts.labels import REQUEST
+from aspectra.data_scripts.labels import REQUEST, in_piece
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
 from aspectra.schema import SENTIMENTS, Triplet
@@ -43,7 +43,7 @@ _GUIDE = (
 
 
 class Draft(NamedTuple):
-    """A text and the model's points in it. Each of a review's text columns is a text of its own."""
+    """A text and the model's points in it. Each of a review's cells gives one: the passage that the model read."""
 
     review: Review
     text: str
@@ -68,11 +68,11 @@ def least_sure(pairs: Iterable[Pair], count: int) -> list[Draft]:
     held: dict[tuple[str, ...], Draft] = {}
     for review, points in pairs:
         for cell in review.passages:
-            if len(cell.text) > LONGEST_TEXT:
+            if len(cell.passage) > LONGEST_TEXT:
                 logger.warning("The text of %s is too long for a spreadsheet's cell, and is not offered.", review.place)
                 continue
             own = [point for point in points if point.get("column", cell.column) == cell.column]
-            held.setdefault(name_words(cell.text), Draft(review, cell.text, own))
+            held.setdefault(name_words(cell.passage), Draft(review, cell.passage, in_piece(own, cell.start, cell.end)))
         if len(held) > 2 * count:
             held = leaders()
     return list(leaders().values())

@@ -43,21 +43,31 @@ def mentions(text: str, term: str, within: Sequence[Span] = ()) -> list[Span]:
     def found(pattern: str) -> list[Span]:
         return [(match.start(), match.start() + len(term)) for match in re.finditer(pattern, text)]
 
-    def inside(spans: list[Span]) -> list[Span]:
-        return [span for span in spans if any(start <= span[0] and span[1] <= end for start, end in within)]
-
     typed = found(rf"(?<!\w)(?={re.escape(term)}(?!\w))")
-    if spans := inside(typed) if within else typed:
+    if spans := inside(typed, within) if within else typed:
         return spans
     alike = Mentions(text).find(term) if name_words(term) else []
     parts = found(f"(?={re.escape(term)})")
-    return inside(alike) or typed or alike or inside(parts) or parts
+    return inside(alike, within) or typed or alike or inside(parts, within) or parts
+
+
+def inside(spans: Sequence[Span | None], places: Sequence[Span]) -> list[Span]:
+    return [span for span in spans if span and any(start <= span[0] and span[1] <= end for start, end in places)]
 
 
 def sentence_places(text: str, sentence: str, drafted: Drafted) -> list[Span]:
     """Where a row's `sentence` stands. It may be any piece of the text."""
     places = mentions(text, sentence) if sentence else []
     return [drafted.sentence] if drafted.sentence and drafted.sentence in places else places
+
+
+def partner_sentences(text: str, within: Sequence[Span], *terms: Sequence[Span | None]) -> list[Span]:
+    """Where the other term is, if a row's `sentence` holds only one of the two: it may be in another sentence's row."""
+    outside = [spans for spans in terms if not inside(spans, within)]
+    if len(outside) != 1:
+        return []
+    homes = [sentence for sentence in _sentences(text) if inside(outside[0], [sentence])]
+    return [] if any(home[0] < end and start < home[1] for home in homes for start, end in within) else homes
 
 
 def likeliest_pairs(
@@ -77,10 +87,10 @@ def likeliest_pairs(
 
 def _by_partner(text: str, pairs: list[Any]) -> list[Pair]:
     """Two terms belong together in one sentence, and within it in one clause and close to each other."""
-    starts = _sentence_starts(text)
+    spans = _sentences(text)
 
     def sentences(pair: tuple[Span, Span]) -> set[int]:
-        return {bisect_right(starts, start) for start, _ in pair}
+        return {bisect_right(spans, start, key=lambda span: span[0]) for start, _ in pair}
 
     def between(pair: tuple[Span, Span]) -> str:
         return text[min(pair)[1] : max(pair)[0]]
@@ -93,8 +103,8 @@ def _by_partner(text: str, pairs: list[Any]) -> list[Pair]:
 
 
 @lru_cache(maxsize=1)
-def _sentence_starts(text: str) -> list[int]:
-    return [start for start, _ in split_sentences(text)]
+def _sentences(text: str) -> Sequence[Span]:
+    return split_sentences(text)
 
 
 def _least(pairs: list[Any], cost: Callable[[Any], Any]) -> list[Any]:

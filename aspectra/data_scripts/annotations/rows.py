@@ -3,50 +3,18 @@
 import json
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
+from aspectra.data_scripts.annotations.checking import is_unnamed
 from aspectra.errors import AspectraError
 from aspectra.schema import OFFSETS
 from aspectra.tables.cells import as_text
-from aspectra.tables.columns import is_text_name, listing
+from aspectra.tables.columns import listing
+from aspectra.tables.readers.result_rows import known_columns
 
 WHOLE_TEXT_LABELS = "A label for a whole text cannot be learned from: mark the aspects and opinions in it"
 
 _PARTS = ("aspect", "opinion", "sentiment", *OFFSETS)
-_NAMES = {
-    "triplets": "triplets",
-    "aspect": "(aspect|target)( (term|word|phrase|span|text))?s?",
-    "opinion": "opinion( (term|word|phrase|span|text))?s?",
-    "sentiment": "sentiments?|polarity",
-    "request": "(is )?request[?]?",
-    "topic": "topic",
-    "drafted_at": "drafted at",
-    **{name: name.replace("_", " ") for name in OFFSETS},
-}
-_NUMBERED = re.compile(rf"({_NAMES['aspect']}|{_NAMES['opinion']}|{_NAMES['sentiment']}) ?\d+")
-
-
-@lru_cache
-def known_columns(*names: str) -> dict[str, str]:
-    """The name that stands for `text`, `triplets` or each key of a triplet, whatever its case and spacing."""
-    plain = {name: re.sub(r"[\s_.-]+", " ", str(name)).strip().casefold() for name in names}
-    found = {key: [name for name in plain if re.fullmatch(pattern, plain[name])] for key, pattern in _NAMES.items()}
-    found["text"] = [name for name in plain if is_text_name(name)]
-    columns = {}
-    for key, matches in found.items():
-        matches = [name for name in matches if plain[name] == key] or matches
-        matches = [name for name in matches if plain[name] != "sentence"] or matches
-        if len(matches) > 1:
-            raise AspectraError(f"several columns could be the {key}: {listing(matches)}. Name just one {key!r}")
-        if matches:
-            columns[key] = matches[0]
-    # Beside a column of whole reviews, this one says where in the review a row's terms are.
-    if sentences := [name for name in plain if plain[name] == "sentence" and name != columns.get("text")]:
-        columns["sentence"] = sentences[0]
-    if "triplets" not in columns and (numbered := [name for name in plain if _NUMBERED.fullmatch(plain[name])]):
-        raise AspectraError(f"a row holds several triplets, in {listing(numbered)}. Give each triplet a row of its own")
-    return columns
 
 
 def label_columns(*names: str) -> dict[str, str]:
@@ -94,14 +62,16 @@ def by_cell(cells: Any, triplets: list[Any]) -> list[tuple[str, list[Any]]]:
 
 
 def row_triplets(row: Mapping[str, Any], text: str) -> list[dict[str, Any]]:
-    """The triplet in a row of cells, or none if they are all empty. An empty or NULL term is implicit."""
+    """The triplet in a row of cells, or none if they are all empty."""
     triplet: dict[str, Any] = {key: as_text(row.get(key)).strip() or None for key in _PARTS}
     for role in "aspect", "opinion":
-        if triplet[role] in ("NULL", "Null", "null") and triplet[role] not in text:
+        if triplet[f"{role}_start"] is None and is_unnamed(triplet[role], text):
             triplet[role] = None
     for key in OFFSETS:
         if whole := re.fullmatch(r"(\d+)([.,]0+)?", triplet[key] or ""):
             triplet[key] = int(whole[1])
     if all(value is None for value in triplet.values()):
         return []
+    if "drafted_at" in row:  # A draft offers `request` as a sentiment, so any other choice says that it is none.
+        triplet["request"] = False
     return [triplet | {key: row[key] for key in ("request", "topic", "sentence", "drafted_at") if key in row}]

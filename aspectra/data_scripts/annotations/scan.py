@@ -5,24 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from aspectra.data_scripts.annotations import tools
 from aspectra.data_scripts.annotations.checking import checked_label, has_unread_request, require_keys
-from aspectra.data_scripts.annotations.placing import mentions
-from aspectra.data_scripts.annotations.rows import (
-    by_cell,
-    known_columns,
-    label_columns,
-    listed_triplets,
-    row_triplets,
-)
+from aspectra.data_scripts.annotations.rows import by_cell, listed_triplets, row_triplets
+from aspectra.data_scripts.annotations.sheets import Row, Sheet, without_notes
 from aspectra.data_scripts.annotations.sources import Entry
 from aspectra.errors import AspectraError
 from aspectra.evaluation.matching import key_of
 from aspectra.schema import OFFSETS, Convention, Example
 from aspectra.tables.cells import as_text
+from aspectra.tables.readers.result_rows import known_columns
 from aspectra.text.limits import checked_text
 from aspectra.text.mentions import name_words
 
@@ -41,23 +35,29 @@ class LabelScan:
     """`examples` holds the labels that are right. `places` and `label_places` run parallel to it."""
 
     source: str
+    needs_opinions: bool = False  # Whether a label without one is a fault.
     examples: list[Example] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     label_places: list[list[str]] = field(default_factory=list)
     faults: list[Finding] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)  # What is no fault and no label either.
-    # In a table with a row for each triplet: the example of each text so far, and the last row's text.
+    example_at: dict[str, int] = field(default_factory=dict)  # In a sheet, the example of each row, by its place.
+    _rows: list[Row] = field(default_factory=list)  # Those of a sheet, which has a row for each triplet.
     _by_text: dict[str | tuple[str, ...], int] = field(default_factory=dict)
-    _last_text: str = ""
-    _without_text: list[tuple[str, Mapping[str, Any]]] = field(default_factory=list)  # The rows since that one.
+    _is_from_tool: bool = False
 
     def read(self, entries: Iterable[Entry]) -> None:
         for place, read in entries:
             with self._noting_faults(place):
                 self._record(place, read())
-        self._place_rows_without_text(next_text="")
+        sheet = Sheet(self._rows)
+        for index, row in enumerate(sheet.rows):
+            with self._noting_faults(row.place):
+                if text := sheet.text_of(index):
+                    self._add_row(row.place, row.cells, text)
         labels = [label for example in self.examples for label in example["triplets"]]
-        if any("request" in label for label in labels):  # Whoever marks requests leaves the other points unmarked.
+        # Whoever marks requests in a sheet or a tool leaves the other points unmarked. JSON can say `false`.
+        if (self._rows or self._is_from_tool) and any("request" in label for label in labels):
             for label in labels:
                 label.setdefault("request", False)
 
@@ -77,49 +77,31 @@ class LabelScan:
         if as_text(record.get("unread_language")):
             self.left_out["reviews that the model did not read, as they are in another language"] += 1
             return
+        self._is_from_tool |= tools.is_label_studio(record) or tools.is_doccano(record)
         if tools.is_label_studio(record):
             if (record := tools.label_studio_task(record)) is None:
                 self.left_out["tasks with no annotation"] += 1
                 return
         elif tools.is_doccano(record):
             record = tools.doccano_document(record)
-        row = {key: record[name] for key, name in label_columns(*record).items()}
-        if "triplets" not in row:
-            self._triplet_row(place, row)
+        if "triplets" not in (row := Row.of(place, record)).cells:
+            self._rows.append(row)
             return
-        if not isinstance(text := row["text"], str):
+        cells = without_notes([row])[0].cells
+        if not isinstance(text := cells["text"], str):
             raise AspectraError(f'"text" must be a string, not {text!r:.60}')
-        triplets = listed_triplets(row["triplets"])
+        triplets = listed_triplets(cells["triplets"])
         for cell, its_triplets in by_cell(record.get("cells"), triplets) or [(text, triplets)]:
             self._add(self._new(cell, place), place, its_triplets)
             if (convention := record.get("convention")) in get_args(Convention):
                 self.examples[-1]["convention"] = convention
 
-    def _triplet_row(self, place: str, row: Mapping[str, Any]) -> None:
-        if not (text := as_text(row["text"])).strip():
-            self._without_text.append((place, row))
-            return
-        self._place_rows_without_text(text)
-        self._add_row(place, row, text)
-        self._last_text = text
-
-    def _place_rows_without_text(self, next_text: str) -> None:
-        """Such a row goes on with the one above, as merged cells do.
-
-        If its terms are not there, it was inserted on top of the next review, or its `sentence` is a new one.
-        """
-        for place, row in self._without_text:
-            texts = [text for text in (self._last_text, next_text, as_text(row.get("sentence"))) if text.strip()]
-            with self._noting_faults(place):
-                if triplets := row_triplets(row, self._last_text):
-                    if not texts:
-                        raise AspectraError("the text is empty")
-                    self._add_row(place, row, max(texts, key=partial(_fit, triplets[0])))
-        self._without_text.clear()
-
     def _add_row(self, place: str, row: Mapping[str, Any], text: str) -> None:
         """Rows with one text are one example."""
         triplets = row_triplets(row, text)
+        if "drafted_at" in row and triplets and not (triplets[0]["aspect"] or triplets[0]["opinion"]):
+            self.left_out["rows with a sentiment, but no aspect and no opinion"] += 1
+            triplets = []
         # Copies of a text may differ in spacing, case and quotes, but offsets count in a row's own copy.
         has_offsets = any(triplet[key] is not None for triplet in triplets for key in OFFSETS)
         keys = re.sub(r"\s", " ", text.rstrip()), name_words(text)
@@ -128,6 +110,7 @@ class LabelScan:
             index = self._new(text, place)
         for key in keys:
             self._by_text.setdefault(key, index)
+        self.example_at[place] = index
         self._add(index, place, triplets)
 
     def _new(self, text: str, place: str) -> int:
@@ -146,6 +129,12 @@ class LabelScan:
                     continue
             try:
                 label = checked_label(example["text"], triplet)
+                if self.needs_opinions and label["opinion"] is None:
+                    of_aspect = f" of {label['aspect']!r}" if label["aspect"] else ""
+                    raise AspectraError(
+                        f"the {label['sentiment']} label{of_aspect} has no opinion: "
+                        "add the words of the text that say what is good or bad"
+                    )
             except AspectraError as error:
                 self.faults.append(Finding(self.source, place, str(error)))
             else:
@@ -158,6 +147,13 @@ class LabelScan:
     def has_only_aspects(self) -> bool:
         """Whether there are labels, and none has an opinion."""
         return {bool(label["opinion"]) for example in self.examples for label in example["triplets"]} == {False}
+
+    def raise_faults(self, is_file: bool) -> None:
+        if self.faults:
+            more = f". That is the first of {len(self.faults):,} faults" if len(self.faults) > 1 else ""
+            # `data check` lets a label go without an opinion.
+            listed = ": `aspectra data check` lists them" if more and is_file and not self.needs_opinions else ""
+            raise AspectraError(f"{self.faults[0]}{more}{listed}")
 
     @property
     def notes(self) -> list[str]:
@@ -175,10 +171,3 @@ class LabelScan:
                 if pair[1] and (earlier := first.setdefault(pair, label["sentiment"])) != label["sentiment"]:
                     terms = f"({label['aspect']!r}, {label['opinion']!r})"
                     yield Finding(self.source, place, f"{terms} is both {earlier} and {label['sentiment']}")
-
-
-def _fit(triplet: Mapping[str, Any], text: str) -> tuple[bool, bool]:
-    """Whether the text holds the row's terms, and its sentence."""
-    aspect, opinion, sentence = (as_text(triplet.get(key)).strip() for key in ("aspect", "opinion", "sentence"))
-    has_terms = all(mentions(text, term) for term in (aspect, opinion) if term)
-    return has_terms, has_terms and bool(sentence and mentions(text, sentence))

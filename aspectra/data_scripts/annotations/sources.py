@@ -15,7 +15,7 @@ from aspectra.errors import AspectraError
 from aspectra.tables.cells import as_text, without_apostrophe
 from aspectra.tables.readers.formats import open_table
 from aspectra.tables.readers.sources import SUFFIXES, Source
-from aspectra.tables.readers.table import ReadOptions
+from aspectra.tables.readers.table import ReadOptions, Record, Table
 
 # A place, such as "line 3", and the function that reads its record, so that a bad one does not end the file.
 Entry = tuple[str, Callable[[], Any]]
@@ -104,9 +104,15 @@ def _sentences(content: str) -> Iterator[Entry]:
 
 
 def _rows(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    table = open_table(source, replace(options, fill_merged=True), None)
+    yield from table_entries(open_table(source, replace(options, fill_merged=True), None))
+
+
+def table_entries(table: Table) -> Iterator[Entry]:
     label_columns(*table.columns)  # Wrong columns are one fault, not one in each row.
-    for number, record in enumerate(table.records(), table.first_row):
-        if record:
-            cells = {name: without_apostrophe(as_text(cell)) for name, cell in record.items()}
-            yield f"row {number}", cells.copy
+    for place, record in placed_records(table):
+        cells = {name: without_apostrophe(as_text(cell)) for name, cell in record.items()}
+        yield place, cells.copy
+
+
+def placed_records(table: Table) -> Iterator[tuple[str, Record]]:
+    return ((f"row {number}", record) for number, record in enumerate(table.records(), table.first_row) if record)

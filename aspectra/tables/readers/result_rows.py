@@ -1,44 +1,107 @@
-"""A table with a row for each triplet or mention, read as one with a row for each review."""
+"""Tables with a row for each triplet or mention: a model's results, and people's labels."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any
 
 from aspectra.errors import AspectraError
 from aspectra.schema import OFFSETS
 from aspectra.tables.cells import as_text, without_apostrophe
-from aspectra.tables.columns import is_text_name
+from aspectra.tables.columns import is_text_name, listing
 from aspectra.tables.readers.table import SAMPLE_ROWS, Record, Table
 
 _OF_A_RESULT = ("aspect", "opinion", "sentiment", "score", "request", "topic", "column", "drafted_at", *OFFSETS)
+_NAMES = {
+    "triplets": "triplets",
+    "aspect": "(aspect|target)( (term|word|phrase|span|text))?s?",
+    "opinion": "opinion( (term|word|phrase|span|text))?s?",
+    "sentiment": "sentiments?|polarity",
+    "request": "(is )?request[?]?",
+    "topic": "topic",
+    "drafted_at": "drafted at",
+    **{name: name.replace("_", " ") for name in OFFSETS},
+}
+_NUMBERED = re.compile(rf"({_NAMES['aspect']}|{_NAMES['opinion']}|{_NAMES['sentiment']}) ?\d+")
+
+
+@dataclass(kw_only=True)
+class LabelSheet(Table):
+    """It has the columns of a label file, but still a record for each label.
+
+    Which review a row belongs to can depend on its words, so the reader of labels gathers the `rows`.
+    """
+
+    rows: Table
 
 
 def by_review(table: Table) -> Table:
-    """The table as a label file, if it is one of results or of labels. Any other is returned as it is."""
+    """Results as a label file, and labels as a `LabelSheet`. Any other table is returned as it is."""
     columns = set(table.columns)
-    grouped: Callable[[Iterable[Record]], Iterator[list[Record]]]
-    others = [name for name in table.columns if name not in (*_OF_A_RESULT, "evidence", "attention")]
-    if "triplets" in columns or not {"aspect", "sentiment"} <= columns:
+    if "triplets" in columns:
         return table
-    if {"row", "score", "aspect_start"} <= columns:
-        text_column, grouped = _indexed_column(table, others), _in_saved_order
-        remarks = ["a row for each result"]
+    others = [name for name in table.columns if name not in (*_OF_A_RESULT, "evidence", "attention")]
+    of_reviews = list(dict.fromkeys([*others, "text", "triplets"]))
+    if {"row", "score", "aspect", "sentiment", "aspect_start"} <= columns:
+        text_column = _indexed_column(table, others)
+        remarks = [*table.remarks, "a row for each result"]
         if "opinion" in columns:
             remarks.append("so reviews after the last with a triplet are not counted")
-    elif "opinion" in columns and (named := [name for name in others if is_text_name(name)]):
-        text_column = min(named, key=lambda name: name == "sentence")  # Beside whole texts, that places a label.
-        grouped, remarks = partial(_by_text, text_column=text_column), ["a row for each label"]
-    else:
-        return table
-    return replace(
-        table,
-        columns=list(dict.fromkeys([*others, "text", "triplets"])),
-        records=lambda: (_review(rows, others, text_column) for rows in grouped(table.records())),
-        remarks=[*table.remarks, *remarks],
-    )
+        return replace(
+            table,
+            columns=of_reviews,
+            records=lambda: (_review(rows, others, text_column) for rows in _in_saved_order(table.records())),
+            remarks=remarks,
+        )
+    if all(_matches(key, table.columns) for key in ("text", "aspect", "opinion", "sentiment")):
+        text = known_columns(*table.columns)["text"]
+        return LabelSheet(
+            of_reviews,
+            lambda: (record | {"text": record.get(text)} for record in table.records()),
+            [*table.remarks, "a row for each label"],
+            table.arrow_types,
+            rows=table,
+        )
+    return table
+
+
+@lru_cache
+def known_columns(*names: str) -> dict[str, str]:
+    """The name that stands for `text`, `triplets` or each key of a triplet, whatever its case and spacing."""
+    columns = {}
+    for key in (*_NAMES, "text"):
+        matches = _matches(key, names)
+        matches = [name for name in matches if _plain(name) == key] or matches
+        matches = [name for name in matches if _plain(name) != "sentence"] or matches
+        matches = [name for name in matches if not may_be_notes(name)] or matches
+        if len(matches) > 1:
+            raise AspectraError(f"several columns could be the {key}: {listing(matches)}. Name just one {key!r}")
+        if matches:
+            columns[key] = matches[0]
+    # Beside a column of whole reviews, this one says where in the review a row's terms are.
+    if sentences := [name for name in names if _plain(name) == "sentence" and name != columns.get("text")]:
+        columns["sentence"] = sentences[0]
+    if "triplets" not in columns and (numbered := [name for name in names if _NUMBERED.fullmatch(_plain(name))]):
+        raise AspectraError(f"a row holds several triplets, in {listing(numbered)}. Give each triplet a row of its own")
+    return columns
+
+
+def may_be_notes(name: str) -> bool:
+    """Whether this name for a column of reviews is also one that annotators give to their remarks."""
+    return _plain(name) in ("comment", "comments", "feedback")
+
+
+def _matches(key: str, names: Iterable[str]) -> list[str]:
+    return [
+        name for name in names if (is_text_name(name) if key == "text" else re.fullmatch(_NAMES[key], _plain(name)))
+    ]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_.-]+", " ", str(name)).strip().casefold()
 
 
 def _in_saved_order(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -51,16 +114,6 @@ def _in_saved_order(records: Iterable[Record]) -> Iterator[list[Record]]:
                     "wrong. Use the reviews themselves, or save their results with a row for each review."
                 )
             yield list(rows)
-
-
-def _by_text(records: Iterable[Record], text_column: str) -> Iterator[list[Record]]:
-    """People sort the labels that they correct, so a text's rows can be anywhere. One without a text goes above."""
-    reviews: dict[str, list[Record]] = {}
-    text = ""
-    for record in records:
-        text = as_text(record.get(text_column)).strip() or text
-        reviews.setdefault(text, []).append(record)
-    return iter(reviews.values())
 
 
 def _indexed_column(table: Table, candidates: Sequence[str]) -> str | None:
@@ -103,6 +156,8 @@ def _text(cell: Any) -> str:
 
 
 def _number(cell: Any) -> Any:
+    """A spreadsheet program may have saved it with a decimal comma."""
     with suppress(TypeError, ValueError):
-        return int(number) if (number := float(cell)).is_integer() else number
+        number = float(cell.replace(",", ".") if isinstance(cell, str) else cell)
+        return int(number) if number.is_integer() else number
     return cell or None
