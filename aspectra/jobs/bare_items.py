@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from aspectra.evaluation.matching import key_of
 from aspectra.schema import OVERALL, Sentiment, Span, Triplet
 
 _MAX_WORDS = 6
@@ -64,6 +65,16 @@ def is_judged(item: BareItem, found: Sequence[Triplet], in_sentence: Sequence[Tr
         return item.name == item.phrase or any(one["opinion_start"] < item.name[0] for one in judgements)
     is_a_thing = item.name != item.phrase or any(one.get("topic") != OVERALL for one in in_sentence)
     return not is_a_thing or any(one["sentiment"] != item.sentiment for one in in_sentence)
+
+
+def by_column(triplet: Triplet, items: Sequence[BareItem]) -> Triplet:
+    """A corrected point that only names an item is praise or a complaint by its column, wherever it was corrected."""
+    if triplet["sentiment"] != "neutral" and not triplet.get("request"):
+        aspect, opinion = key_of(triplet).pair
+        for item in items:
+            if aspect == item.name and opinion in (item.phrase, item.name):
+                return {**triplet, "sentiment": item.sentiment}
+    return triplet
 
 
 def as_triplet(text: str, item: BareItem) -> Triplet:

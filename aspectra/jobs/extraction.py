@@ -1,12 +1,15 @@
 """The triplets of reviews."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from aspectra.data_scripts.labels import in_piece
 from aspectra.jobs.analysis import Analysis, Results
-from aspectra.jobs.bare_items import BareItem, as_sentence, as_triplet, bare_items, is_judged, lies_in
+from aspectra.jobs.bare_items import BareItem, as_sentence, as_triplet, bare_items, by_column, is_judged, lies_in
+from aspectra.schema import Example
 from aspectra.tables import Cell, Review, Reviews
 from aspectra.tables.writers.results import Layout
 
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from aspectra.inference import TripletExtractor
     from aspectra.jobs.cluster import ClusterExtractor
     from aspectra.topics import Topics
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,11 +46,13 @@ class Extraction(Analysis):
 
     def __post_init__(self) -> None:
         """Files are read here and now: a fault in one shows at once, and a cluster's workers get their content."""
-        from aspectra.inference.corrections import read_corrections
+        from aspectra.inference.corrections import Corrections, read_corrections
         from aspectra.topics import read_topics
 
         self.topic_set = None if self.topics is None else read_topics(self.topics)
-        self._corrected = None if self.corrections is None else read_corrections(self.corrections)
+        self._corrected = None
+        if self.corrections is not None:
+            self._corrected = Corrections.of(list(map(_as_read, read_corrections(self.corrections).examples)))
         self._corrected_texts = {example["text"] for example in self._corrected.examples} if self._corrected else set()
 
     @cached_property
@@ -90,7 +97,7 @@ class Extraction(Analysis):
 
     def _bare_items(self, cell: Cell) -> list[BareItem]:
         """The papers' task has none, as it needs an evaluative word. A corrected text has only its labels."""
-        if not cell.polarity or self.explicit or cell.text in self._corrected_texts:
+        if not cell.polarity or self.explicit or cell.passage in self._corrected_texts:
             return []
         return list(bare_items(cell.passage, cell.polarity))
 
@@ -99,6 +106,9 @@ class Extraction(Analysis):
 
     def _of_cell(self, cell: Cell, found: Sequence[Results]) -> Results:
         triplets, *of_sentences = found
+        if self._corrected and cell.polarity:
+            items = list(bare_items(cell.passage, cell.polarity))
+            triplets = [by_column(triplet, items) for triplet in triplets]
         for item, of_sentence in zip(self._bare_items(cell), of_sentences, strict=True):
             if is_judged(item, [triplet for triplet in triplets if lies_in(item, triplet)], of_sentence):
                 continue
@@ -110,3 +120,16 @@ class Extraction(Analysis):
             others = (triplet for triplet in triplets if not lies_in(item, triplet))
             triplets = sorted([*others, made], key=lambda triplet: triplet["opinion_start"])
         return triplets
+
+
+def _as_read(example: Example) -> Example:
+    """A corrected cell, cut to the passage that the model is given: no untranslated half, and no owner's reply."""
+    cell = Cell.of(None, example["text"])
+    if cell.passage in ("", cell.text):
+        return example
+    labels = in_piece(example["triplets"], cell.start, cell.end)
+    if lost := len(example["triplets"]) - len(labels):
+        logger.warning(
+            "Left out %d labels of %.60r, which are in a part that the model does not read.", lost, cell.text
+        )
+    return {**example, "text": cell.passage, "triplets": labels}

@@ -15,7 +15,9 @@ from aspectra import AspectraError, TripletExtractor
 from aspectra.inference.checkpoint import Checkpoint
 from aspectra.inference.corrections import read_corrections, reading
 from aspectra.inference.corrections.likeness import PointIndex
+from aspectra.jobs import Extraction
 from aspectra.schema import PointVectors
+from aspectra.tables import Cell, Review
 
 ASPECTS = {"soup", "beat", "ride", "staff", "seat"}
 OPINIONS = {"great": [0.9, 0, 0], "sick": [0, 0.8, 0], "wild": [0, 0.8, 0], "rude": [0, 0.9, 0], "packed": [0, 0.2, 0]}
@@ -123,6 +125,44 @@ def test_an_aspect_from_another_sentence_stays_only_with_the_whole_text(extracto
     assert terms(found(extractor, " we had soup.  It was overpriced", fix)) == [("soup", "over", "negative")]
     assert terms(found(extractor, "We had tea. It was overpriced.", fix)) == [(None, "over", "negative")]
     assert found(extractor, "We had tea. It was overpriced.", fix, explicit=True) == []
+
+
+def test_of_two_labels_for_one_pair_the_later_stands(extractor):
+    fix = corrected(SICK["text"], ("beat", "sick", "neutral"), ("beat", "sick", "positive"))
+    assert terms(found(extractor, SICK["text"], fix)) == [("beat", "sick", "positive")]
+
+
+def in_cell(extractor, cell, fix):
+    extraction = Extraction(lambda: extractor, corrections=[fix], any_language=True)
+    [(_, points)] = extraction.results([Review.of([cell], 0)])
+    assert all(cell.text[point["opinion_start"] : point["opinion_end"]] == point["opinion"] for point in points)
+    return terms(points)
+
+
+@pytest.mark.parametrize("text", ["Breakfast", "breakfast."])
+@pytest.mark.parametrize("polarity", ["positive", "negative"])
+def test_a_corrected_bare_item_keeps_the_sentiment_of_its_column(extractor, text, polarity):
+    cell = Cell.of("column", text, polarity)
+    [(*_, sentiment)] = in_cell(extractor, cell, corrected("Breakfast", ("Breakfast", "Breakfast", "positive")))
+    assert sentiment == polarity
+
+
+def test_a_correction_with_no_aspect_overrules_the_column(extractor):
+    point = None, "Spotless", "positive"
+    assert in_cell(extractor, Cell.of("cons", "Spotless", "negative"), corrected("Spotless", point)) == [point]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(Translated by Google) The soup is cold (Original) Sopa fría",
+        "The soup is cold\nResponse from the owner: Sorry",
+    ],
+)
+def test_a_review_of_which_a_part_is_read_comes_out_as_corrected(extractor, text):
+    for given_text in text, "The soup is cold":
+        fix = corrected(given_text, ("soup", "cold", "negative"))
+        assert in_cell(extractor, Cell.of(None, text), fix) == [("soup", "cold", "negative")]
 
 
 def test_a_corrected_point_of_the_papers_task_has_the_keys_of_the_others(extractor):
@@ -236,7 +276,7 @@ def test_corrections_that_cannot_be_used_are_refused_at_the_call(extractor, monk
     monkeypatch.setattr(reading, "MAX_CHARACTERS", 30)
     for corrections, cause in [
         ("missing.jsonl", "no label file missing.jsonl"),
-        ([corrected("Nice soup", ("soup", None, "positive"))], "label of 'soup' has no opinion"),
+        ([corrected("Nice soup", ("soup", None, "positive"))], "row 0: .* label of 'soup' has no opinion"),
         ([corrected("Nice soup", ("tea", "Nice", "positive"))], "'tea' is not in the text"),
         ([corrected("a" * 20), corrected("b" * 20)], "40 characters; the limit is 30"),
     ]:

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from aspectra.errors import AspectraError
 from aspectra.schema import Example
@@ -24,6 +24,10 @@ class Corrections:
 
     examples: list[Example] = field(compare=False, repr=False)
     digest: str
+
+    @classmethod
+    def of(cls, examples: list[Example]) -> Self:
+        return cls(examples, hashlib.sha256(json.dumps(examples).encode()).hexdigest())
 
 
 def read_corrections(labels: "Labels | Corrections") -> Corrections:
@@ -44,22 +48,17 @@ def _read_file(name: str, _content_digest: bytes) -> Corrections:
 def _read(labels: "Labels") -> Corrections:
     from aspectra.data_scripts.label_files import read_labels  # Its table readers would slow every start.
 
-    given = [] if isinstance(labels, list | tuple) and not labels else read_labels(labels)
+    given = [] if isinstance(labels, list | tuple) and not labels else read_labels(labels, needs_opinions=True)
     examples = list({example["text"]: example for example in given}.values())  # Of two for one text, the later stands.
     if (characters := sum(len(example["text"]) for example in examples)) > MAX_CHARACTERS:
         raise AspectraError(
             f"The corrected texts have {characters:,} characters; the limit is {MAX_CHARACTERS:,}. "
             "With so many labels, fine-tune a model on them."
         )
-    for text, triplets in ((example["text"], example["triplets"]) for example in examples):
+    for text in (example["text"] for example in examples):
         if len(text) > MAX_TEXT_CHARACTERS:
             raise AspectraError(
                 f"The corrected text {text!r:.60} has {len(text):,} characters; the limit is {MAX_TEXT_CHARACTERS:,}. "
                 "Give only the sentences that you corrected."
             )
-        if label := next((label for label in triplets if label["opinion"] is None), None):
-            raise AspectraError(
-                f"In the corrected text {text!r:.60}, the {label['sentiment']} label of {label['aspect']!r} has no "
-                "opinion. Add the words of the text that say what is good or bad."
-            )
-    return Corrections(examples, hashlib.sha256(json.dumps(examples).encode()).hexdigest())
+    return Corrections.of(examples)

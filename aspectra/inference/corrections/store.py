@@ -36,7 +36,7 @@ class CorrectionStore:
         corrected: list[tuple[str, list[Any]]] = []
         for example, found in zip(examples, candidates, strict=True):
             labels = [label for label in example["triplets"] if label["aspect"] or not model.explicit]
-            labels = list({key_of(label): label for label in labels}.values())
+            labels = list({key_of(label).pair: label for label in labels}.values())  # The later of two stands.
             own = list(_outcomes(found, labels, model.is_complete))
             twins = {key_of(label): candidate for candidate, label in own if label}
             corrected.append((example["text"], [_as_point(label, twins.get(key_of(label)), model) for label in labels]))
