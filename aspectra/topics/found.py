@@ -69,9 +69,11 @@ class _Group(NamedTuple):
 class FoundTopics(NamedTuple):
     keywords: Mapping[str, str]  # For the stem of each word that is a topic of its own, that topic's name.
     rows: Mapping[str, str]  # For each family of names, the topic that it is counted in.
+    guesses: frozenset[str] = frozenset()  # Families of names from another field, which give way to the aspect.
 
     def topic_of(self, name: str, aspect: str, opinion: str) -> str | None:
         """None for a point that belongs to none of the topics."""
+        name = _unless_guessed(self.guesses, name, aspect)
         own = _fine_name(self.keywords, name, aspect, opinion)
         return self.rows.get(family_of(own)) or (OVERALL if name == OVERALL else self.rows.get(family_of(name)))
 
@@ -79,6 +81,9 @@ class FoundTopics(NamedTuple):
 def find_topics(points: Iterable[Point], embed: Embed, settings: Settings = SETTINGS) -> FoundTopics:
     """The result does not depend on the order of the points."""
     points = sorted(points, key=lambda point: point[1:])
+    groups = _groups(points, {}, frozenset())
+    guesses = frozenset(groups[i].family for i in _doubtful(groups, range(len(groups))[:_MOST_CHECKED], settings))
+    points = [point._replace(name=_unless_guessed(guesses, point.name, point.aspect)) for point in points]
     keywords, products = _keywords(points, settings)
     if not (groups := _groups(points, keywords, products)):
         return FoundTopics({}, {})
@@ -89,8 +94,7 @@ def find_topics(points: Iterable[Point], embed: Embed, settings: Settings = SETT
     counts = np.bincount(leaders, [len({point.review for point in group.points}) for group in groups])
     ranked = sorted(set(leaders), key=lambda i: (-sizes[i], i))[:_MOST_CHECKED]
     least = np.clip(_LEAST_REVIEW_SHARE * len({point.review for point in points}), 3, 10)
-    large = settings.trusted_share * sum(len(group.points) for group in groups)
-    doubtful = {i for i in ranked if len(groups[i].points) < large and _worded(groups[i]) < settings.least_worded_share}
+    doubtful = _doubtful(groups, ranked, settings)
     sound = [i for i in ranked if i not in doubtful and counts[i] >= least][:MOST_TOPICS]
     spare = sorted((i for i in ranked if i not in sound), key=lambda i: i in doubtful)
     topics = sound + spare[: max(FEWEST_TOPICS - len(sound), 0)]
@@ -99,7 +103,17 @@ def find_topics(points: Iterable[Point], embed: Embed, settings: Settings = SETT
         row = leader if leader in topics else topics[likeness[i, topics].argmax()]
         if row == leader or likeness[i, row] >= settings.joining_likeness:
             rows[group.family] = groups[row].name
-    return FoundTopics(keywords, rows)
+    return FoundTopics(keywords, rows, guesses)
+
+
+def _doubtful(groups: Sequence[_Group], checked: Iterable[int], settings: Settings) -> set[int]:
+    """The small groups whose points hardly ever say their name, as a diner's "environment" is no "work environment"."""
+    large = settings.trusted_share * sum(len(group.points) for group in groups)
+    return {i for i in checked if len(groups[i].points) < large and _worded(groups[i]) < settings.least_worded_share}
+
+
+def _unless_guessed(guesses: frozenset[str], name: str, aspect: str) -> str:
+    return aspect if aspect and family_of(name) in guesses else name
 
 
 def _groups(points: Sequence[Point], keywords: Mapping[str, str], products: frozenset[str]) -> list[_Group]:

@@ -10,7 +10,7 @@ from aspectra.schema import Triplet
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(ies|ied|ily|ing|ed|es|ly)$|(?<=\w\w)(?<![su])s$")
-_LAST_LETTER = re.compile(r"(?<=\w{3})[ey]$|(?<=([a-z]))\1$")
+_LAST_LETTER = re.compile(r"(?<=\w{3})[ey]$|(?<=\w\w([a-z]))\1$")
 _STEM_LETTERS, _LONG_STEM_LETTERS = 6, 8
 # Unrelated words start with these, such as "customer" and "customization".
 _SHARED_START = re.compile(

@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
     constant: float
 
 
-WEIGHTS = Evidence(2.8, 1.8, 1.7, 3.0, 3.1, 2.2, 2.0, 2.8, -0.7, -1.0, 0.5, -2.7)  # From benchmarks/tune_topics.py.
+WEIGHTS = Evidence(5.2, 2.1, 0.8, 2.5, 2.8, 2.5, 2.2, 2.4, -0.5, -1.4, -0.5, -3.2)  # From benchmarks/tune_topics.py.
 _WEIGHT_VECTOR = np.array(WEIGHTS, np.float32)
 
 MOST_LEARNED_POINTS = 50_000  # Each takes 17 KB.

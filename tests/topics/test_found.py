@@ -44,6 +44,12 @@ def test_a_small_topic_whose_name_no_point_bears_out_is_dropped(embed):
     assert set(found.rows) == {"cleanliness", *(name for _, name, _, _ in large)}
 
 
+def test_the_aspects_of_such_a_topic_take_its_place(embed):
+    guessed = ("work environment", "environment", "shabby")
+    found = find_topics(points_of([*((30, f"t{i}", "", "bad") for i in range(10)), (9, *guessed)]), embed)
+    assert found.topic_of(*guessed) == "environment"
+
+
 def test_the_order_of_the_points_does_not_matter(embed):
     points = points_of(MUSIC_APP + [(2, f"t{i}", "", "bad") for i in range(40)])
     shuffled = random.Random(0).sample(points, len(points))

@@ -101,7 +101,9 @@ def test_the_gradient_is_that_of_the_noisy_or():
     np.testing.assert_allclose(gradient.ravel(), slopes, atol=1e-4)
 
 
-@pytest.mark.parametrize("words", ["customer customization", "accessories accessibility access", "process processor"])
+@pytest.mark.parametrize(
+    "words", ["add ads", "customer customization", "accessories accessibility access", "process processor"]
+)
 def test_unrelated_words_that_start_alike_have_their_own_stems(words):
     assert len(stems(words)) == len(words.split())
     assert stems("customers processing accessory") == stems("customer process accessories")
