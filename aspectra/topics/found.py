@@ -25,7 +25,7 @@ _USUAL_SHARE = 0.7  # A spelling, or a family's member, with this share of the u
 _VAGUE = stems(
     """problem issue thing stuff experience product item time people person option one way day year month lot part job
     company place everything anything nothing something guy man woman lady star review point idea choice reason
-    process feeling information solution level up check passenger customer user"""
+    process feeling information solution level up check passenger customer user back member piece version"""
 )
 _QUALIFIER = re.compile(r"^(new|old|latest|last|recent|whole|other) (?=\w)")
 
