@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from aspectra.reporting.intake import Reviews, checked_reviews, readable
@@ -133,6 +133,7 @@ class Analysis:
 
     def __post_init__(self) -> None:
         self.topics = dict(self.ledger.topics.counts())
+        self._aspect_name = lru_cache(1024)(self.ledger.aspect_name)  # The commonest aspects are in every topic.
         self.groups = self.ledger.groups(self.top_groups)
         self._group_names = {group.name for group in self.groups}
         self._calendar = Calendar(by_day) if (by_day := self.ledger.reviews_by_day()) else None
@@ -148,7 +149,7 @@ class Analysis:
 
     def aspect(self, key: str, counts: Counts) -> Aspect:
         trend = self._trend(self.ledger.aspects, key)
-        return Aspect(**self._entry(self.ledger.aspects, key, counts), name=self.ledger.aspect_name(key), trend=trend)
+        return Aspect(**self._entry(self.ledger.aspects, key, counts), name=self._aspect_name(key), trend=trend)
 
     def topic(self, key: str) -> Topic:
         ledger, counts = self.ledger, self.topics[key]
@@ -162,7 +163,7 @@ class Analysis:
             impact_low=low,
             impact_high=high,
             complaint_rating=counts.complaint_rating,
-            aspects={self.ledger.aspect_name(aspect): tally for aspect, tally in ledger.aspects_of(key, TOPIC_ASPECTS)},
+            aspects={self._aspect_name(aspect): tally for aspect, tally in ledger.aspects_of(key, TOPIC_ASPECTS)},
             request_quotes=[choice.quote for choice in requests],
             hints=ledger.model_topics_of(key, SPELLINGS),
         )
@@ -223,7 +224,7 @@ class Analysis:
         return tested or untested(self._calendar, DailyCounts(verdicts.complaints_by_day(key)))
 
     def _topic_name(self, key: str) -> str:
-        return UNSORTED if key == NO_TOPIC else self.ledger.aspect_name(key) if self.topic_source == "aspects" else key
+        return UNSORTED if key == NO_TOPIC else self._aspect_name(key) if self.topic_source == "aspects" else key
 
     def _by_group(self, verdicts: Verdicts, key: str, listed: set[str]) -> dict[str, Tally]:
         return {group: tally for group, tally in verdicts.by_group(key) if group in listed} if listed else {}

@@ -86,9 +86,13 @@ def test_rows_that_disagree_are_shown():
         days("1/2/2024", "7/31/2024", "31/7/2024")
 
 
+def is_no_placeholder(day):
+    return (day.month, day.day) not in ((1, 1), (12, 31))
+
+
 @settings(derandomize=True, deadline=None)
 @given(
-    st.lists(st.dates(date(2012, 1, 2), date(2019, 12, 30)), min_size=1, max_size=5),
+    st.lists(st.dates(date(2012, 1, 2), date(2019, 12, 30)).filter(is_no_placeholder), min_size=1, max_size=5),
     st.sampled_from([("dmy", "%d/%m/%Y"), ("mdy", "%m/%d/%Y"), ("mdy", "%m-%d-%Y %H:%M")]),
 )
 def test_a_column_is_read_rightly_or_refused_and_the_order_settles_it(written, style):
