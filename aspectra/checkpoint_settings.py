@@ -39,7 +39,7 @@ _REQUIRED_FROM_FORMAT_2: dict[str, dict[str, Any]] = {
         "topic_size": int,
     },
 }
-_OPTIONAL = {"languages": list[str], "topic_names": list[str] | None, "measured": dict | None}
+_OPTIONAL: dict[str, Any] = {"languages": list[str], "topic_names": list[str] | None, "measured": dict | None}
 _OPTIONAL |= dict.fromkeys(("temperature", "context_weight"), float)
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "a string", dict: "an object"}
 _FEWEST_TOKENS = 8

@@ -119,7 +119,7 @@ def print_speed(models: list[str], backends: list[str]) -> None:
     for model in models:
         for backend in backends:
             classify = pipeline(SENTIMENT_TASK, None if model == "default" else model, backend=backend, device="cpu")
-            classify("A first call, which is not timed.", aspects="call")
+            classify(["A first call, not timed.", "Der zweite Call lädt die Spracherkennung."], aspects="call")
             speed = len(items) / seconds(classify, items)
             latency = statistics.median(1000 * seconds(classify, item) for item in items[:100])
             print(f"| {model} | {backend} | {baseline:.1f} | {speed:.0f} | {speed / baseline:.1f} | {latency:.1f} |")

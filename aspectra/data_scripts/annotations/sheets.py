@@ -89,4 +89,7 @@ class Sheet:
 
 
 def _filled_down(texts: Sequence[str]) -> list[str]:
-    return list(accumulate(texts, lambda last, text: text or last))
+    def filled(last: str, text: str) -> str:
+        return text or last
+
+    return list(accumulate(texts, filled))
