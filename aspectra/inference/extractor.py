@@ -26,6 +26,7 @@ from aspectra.text.parsing import Heads, parser_for
 from aspectra.text.windows import Window, WindowEncoder, Words, count_tokens
 from aspectra.topics import Topics, TopicSet, read_topics
 from aspectra.topics.named import TopicSorter
+from aspectra.topics.vectors import unit
 
 if TYPE_CHECKING:
     from aspectra.data_scripts.label_files import Labels
@@ -158,7 +159,7 @@ class TripletExtractor(Runner):
         vectors = np.zeros((len(texts), self.config["topic_size"]), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
             vector += sum(found[window.words, window.heads] for window in windows[text])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        return unit(vectors)
 
     def _points(
         self,

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from operator import contains
 
+from aspectra.schema import Span
 from aspectra.text.plain import PARAGRAPH_BREAK, PlainText
 from aspectra.text.plurals import plurals
 from aspectra.text.words import WORD, word_form
-
-Span = tuple[int, int]
 
 # Word processors have hyphens of their own.
 _HYPHENS = str.maketrans({"\u2010": "-", "\u2013": "-", "\u2212": "-"})

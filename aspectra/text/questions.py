@@ -8,9 +8,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from aspectra.errors import AspectraError, parameter
+from aspectra.schema import Span
 from aspectra.text.brackets import Treebank
 from aspectra.text.graphs import TreePath, chain_distances, dependency_paths, graph_attention, laplacian, tree_distances
-from aspectra.text.mentions import Span
 from aspectra.text.parsing import parser_for
 from aspectra.text.windows import Window, WindowEncoder, Words
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from aspectra.schema import Triplet
 from aspectra.text.words import WORD, word_form
+from aspectra.topics.vectors import unit
 
 _REVERSING = frozenset(("not", "no", "never", "too"))  # "Too spicy" and "not spicy" say nothing of "spicy".
 _EMPTY_WORDS = """
@@ -59,15 +60,11 @@ class PointIndex:
 
 def _vectors(points: Sequence[Triplet]) -> list[np.ndarray]:
     """For each field of `PointVectors`, unit vectors [points, size]."""
-    return [_unit(np.array(field, np.float32)) for field in zip(*(point["vectors"] for point in points), strict=True)]
+    return [unit(np.array(field, np.float32)) for field in zip(*(point["vectors"] for point in points), strict=True)]
 
 
 def _text_vector(points: Sequence[Triplet]) -> np.ndarray:
-    return _unit(np.asarray(np.sum([point["vectors"].sentence for point in points], 0, np.float32)))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+    return unit(np.asarray(np.sum([point["vectors"].sentence for point in points], 0, np.float32)))
 
 
 def _opinion_words(point: Triplet) -> set[_Word]:

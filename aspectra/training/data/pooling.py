@@ -3,14 +3,15 @@
 import random
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.corpora.catalog import CORPORA
 from aspectra.data_scripts.label_files import read_labels
+from aspectra.data_scripts.labels import in_piece
 from aspectra.data_scripts.overlap import overlap_remover, remove_overlap
 from aspectra.errors import AspectraError
-from aspectra.schema import OFFSETS, Convention, Example
+from aspectra.schema import Convention, Example
 from aspectra.text.files import read_text
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key
@@ -116,11 +117,7 @@ def _in_convention(convention: Convention | None, examples: Iterable[Example]) -
 def _unstored_sentences(example: Example) -> Iterator[Example]:
     """Each sentence as an example of its own, so that a stock sentence in a test set costs no whole review."""
     for start, end in split_sentences(example["text"]):
-        labels: list[Any] = []
-        for label in example["triplets"]:
-            offsets = {name: at - start for name, at in label.items() if name in OFFSETS and isinstance(at, int)}
-            if all(0 <= offset <= end - start for offset in offsets.values()):
-                labels.append({**label, **offsets})
+        labels = in_piece(example["triplets"], start, end)
         yield {**example, "text": example["text"][start:end], "triplets": labels, "made_up": True}
 
 
