@@ -4,7 +4,7 @@ python benchmarks/compare_recipes.py FOLDER [--split validation|test] [--against
 
 The difference is that of the mean F1 over the corpora and seeds that both recipes have. Its 95% interval comes from a
 paired bootstrap, which draws the same texts for both, and draws seeds too. With one seed it leaves training's own
-randomness out.
+randomness out. A second table counts one model's mistakes of each kind, as the mean of the seeds.
 """
 
 import argparse
@@ -19,6 +19,7 @@ import numpy as np
 
 from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.matching import Key, count_matches, triplet_keys
+from aspectra.evaluation.mistakes import KINDS, classify
 
 _THRESHOLD, _RESAMPLES = 0.5, 5000
 
@@ -40,9 +41,19 @@ def mean_scores(models: Sequence[Scored]) -> Scored:
     return [{key: total / len(models) for key, total in of_text.items()} for of_text in totals]
 
 
+def kept(scored: Scored) -> list[set[Key]]:
+    return [{key for key, score in of_text.items() if score >= _THRESHOLD} for of_text in scored]
+
+
 def count(scored: Scored, gold: Sequence[set[Key]]) -> np.ndarray:
-    kept = ({key for key, score in of_text.items() if score >= _THRESHOLD} for of_text in scored)
-    return np.array([count_matches([text]) for text in zip(gold, kept, strict=True)])
+    return np.array([count_matches([text]) for text in zip(gold, kept(scored), strict=True)])
+
+
+def mistakes(scored: Scored, gold: Sequence[set[Key]]) -> list[int]:
+    """How many there are of each of `KINDS`."""
+    texts = zip(gold, kept(scored), strict=True)
+    kinds = [kind for true, found in texts for kind, _, _ in classify(sorted(true - found), sorted(found - true), true)]
+    return [kinds.count(kind) for kind in KINDS]
 
 
 def f1(totals: np.ndarray) -> np.ndarray:
@@ -94,6 +105,11 @@ def main() -> None:
         cells = [f"{means[c]:.1f} (n = {len(scored[name, c])})" if c in means else "" for c in corpora]
         difference = "" if name == args.against else paired_difference(ours, counts.get(args.against, {}))
         print(f"| {name} | {' | '.join(cells)} | {np.mean(list(means.values())):.1f} | {difference} |")
+
+    print(f"\n| Recipe | Corpus | {' | '.join(KINDS)} |\n|---|---|{'--:|' * len(KINDS)}")
+    for (name, corpus), seeds in scored.items():
+        of_kinds = np.mean([mistakes(model, gold_keys(corpus, args.split)) for model in seeds.values()], 0)
+        print(f"| {name} | {corpus} | {' | '.join(f'{mean:.0f}' for mean in of_kinds)} |")
 
 
 if __name__ == "__main__":

@@ -25,15 +25,12 @@ def count(model: str, examples: list[Example]) -> Counter[str]:
     predicted = TripletExtractor.load(model).extract([example["text"] for example in examples], evidence=True)
     for example, found in zip(examples, predicted, strict=True):
         gold = {key.pair: key.sentiment for key in triplet_keys(example["triplets"])}
-        counts["mistakes: a gold pair was missed"] += len(gold.keys() - {key_of(triplet).pair for triplet in found})
         for triplet in found:
             counts["predictions"] += 1
             counts["predictions that the neighbours' vote agrees with"] += vote(triplet) == triplet["sentiment"]
-            if (sentiment := gold.get(key_of(triplet).pair)) is None:
-                counts["mistakes: a pair is not gold"] += 1
-            elif sentiment != triplet["sentiment"]:
-                counts["mistakes: the right pair has the wrong sentiment"] += 1
-                counts["of those, the neighbours' vote is right"] += vote(triplet) == sentiment
+            if (sentiment := gold.get(key_of(triplet).pair)) not in (None, triplet["sentiment"]):
+                counts["right pairs with the wrong sentiment"] += 1
+                counts["right pairs with the wrong sentiment, where the vote is right"] += vote(triplet) == sentiment
     return counts
 
 

@@ -2,23 +2,22 @@
 
 python benchmarks/train_recipes.py FOLDER RECIPE... [--corpora NAME...] [--seeds N...] [--jobs N] [TRAINING FLAGS]
 
-The test sets are predicted but not scored. A run whose predictions are in FOLDER is not repeated.
+The test sets are predicted but not scored. A run whose predictions are in FOLDER is not repeated, and one that
+was stopped goes on from its last epoch. The models are kept in FOLDER/models.
 """
 
 import argparse
 import json
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from aspectra.data_scripts import load_corpus
 from aspectra.evaluation.matching import key_of
-from aspectra.training.runs.recipes import Recipe
+from aspectra.modeling.card import RESULTS_FILE
 
 D_B = [f"aste-v2/{name}" for name in ("14res", "14lap", "15res", "16res")]
 _LOWEST_SCORE = 0.1
@@ -29,7 +28,8 @@ class Run(NamedTuple):
     corpus: str
     seed: int
 
-    def predictions_file(self, folder: Path, name: str) -> Path:
+    def file(self, folder: Path, name: str) -> Path:
+        """Where the predictions of the recipe or stage `name` are kept."""
         return folder / f"{name}.{self.corpus.replace('/', '-')}.{self.seed}.json"
 
     def recipe_for_corpus(self) -> Path:
@@ -54,22 +54,19 @@ def predict(model: Path, corpus: str) -> dict[str, list[Any]]:
 
 def train(run: Run, folder: Path, flags: list[str]) -> None:
     """An earlier stage's predictions are kept too, under the stage's name."""
-    if run.predictions_file(folder, run.recipe.stem).exists():
+    if run.file(folder, run.recipe.stem).exists():
         return
-    from aspectra.training.runs.run import train_model
-    from aspectra.training.runs.stages import run_recipe
+    from aspectra.training.runs.run import run_training
 
-    def train_stage(stage: Any, args: Any, settings: dict[str, Any]) -> None:
-        start, model = time.monotonic(), Path(args.output_dir)
-        train_model(stage, args, settings)
-        name = model.name.removeprefix("stage-")
-        record = {"name": name, "corpus": run.corpus, "seed": run.seed, "flags": flags, **predict(model, run.corpus)}
-        run.predictions_file(folder, name).write_text(json.dumps(record, separators=(",", ":")))
-        print(f"Finished {name} on {run.corpus}, seed {run.seed}, in {time.monotonic() - start:.0f} s.", flush=True)
-
-    with TemporaryDirectory() as models:
-        own = ["--dataset", run.corpus, "--seed", str(run.seed), "--output_dir", str(Path(models, run.recipe.stem))]
-        run_recipe(Recipe.read([str(run.recipe_for_corpus()), *flags, *own, "--do_predict", "false"]), train_stage)
+    model = folder / "models" / run.file(folder, run.recipe.stem).stem
+    if not (model / RESULTS_FILE).exists():
+        own = ["--dataset", run.corpus, "--seed", str(run.seed), "--output_dir", str(model), "--do_predict", "false"]
+        run_training([str(run.recipe_for_corpus()), *flags, *own, "--resume_from_checkpoint"])
+    stages = {stage.name.removeprefix("stage-"): stage for stage in model.glob("stage-*")}
+    for name, trained in (stages | {run.recipe.stem: model}).items():
+        record = {"name": name, "corpus": run.corpus, "seed": run.seed, "flags": flags, **predict(trained, run.corpus)}
+        run.file(folder, name).write_text(json.dumps(record, separators=(",", ":")))
+        print(f"Finished {name} on {run.corpus}, seed {run.seed}.", flush=True)
 
 
 def main() -> None:

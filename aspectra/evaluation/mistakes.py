@@ -36,7 +36,7 @@ def find_mistakes(examples: Sequence[Example], predicted: PerText) -> Iterator[M
     texts = paired_keys([example["triplets"] for example in examples], predicted)
     for row, (example, triplets, (gold_keys, found_keys)) in enumerate(zip(examples, predicted, texts, strict=True)):
         missed, wrong = _unmatched(example["triplets"], found_keys), _unmatched(triplets, gold_keys)
-        for kind, gold, found in _classify(list(missed), list(wrong), gold_keys):
+        for kind, gold, found in classify(list(missed), list(wrong), gold_keys):
             yield Mistake(
                 row=row,
                 kind=kind,
@@ -50,7 +50,8 @@ def _unmatched(triplets: Sequence[Label | Triplet], others: set[Key]) -> dict[Ke
     return {key: triplet for triplet in triplets if whole_triplet(key := key_of(triplet)) and key not in others}
 
 
-def _classify(missed: list[Key], wrong: list[Key], gold_keys: set[Key]) -> Iterator[tuple[str, Key | None, Key | None]]:
+def classify(missed: list[Key], wrong: list[Key], gold_keys: set[Key]) -> Iterator[tuple[str, Key | None, Key | None]]:
+    """The kind, the gold key and the predicted key of each mistake in one text."""
     for kind, is_near in _NEAR_MISSES.items():
         for found in wrong.copy():
             if gold := next((key for key in missed if is_near(key, found)), None):

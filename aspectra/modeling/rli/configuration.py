@@ -26,8 +26,10 @@ class RliConfig(AspectraConfig):
         false_pairs: For each stored sentence, how many of its likeliest pairs that are no triplet to store too.
         marked_pairs: How many of a window's likeliest pairs to read again between marker tokens. Such a model has no
             ONNX model.
+        marked_examples: In training, how many of a window's triplets to read so, and how many of its false pairs.
         extraction_loss_weight: The α of Eq. 8.
-        head_dropout: Dropout in the heads.
+        head_dropout: Dropout on the encoder's output and on the classifier's input.
+        hidden_dropout: Dropout on the hidden layers of the detector and the classifier.
         threshold: The lowest score that the pipeline keeps by default.
         score_scale, score_shift: A score is sigmoid(scale × the raw log odds + shift). `aspectra calibrate` sets them.
         explicit_threshold, explicit_score_scale, explicit_score_shift: The same for the second of two conventions.
@@ -80,8 +82,10 @@ class RliConfig(AspectraConfig):
     train_retriever: bool = True
     false_pairs: int = 0
     marked_pairs: int = 0
+    marked_examples: int = 2
     extraction_loss_weight: float = 1.0
     head_dropout: float = 0.2
+    hidden_dropout: float = 0.0
     threshold: float = 0.5
     score_scale: float = 1.0
     score_shift: float = 0.0
@@ -101,6 +105,7 @@ class RliConfig(AspectraConfig):
     def check(self) -> None:
         super().check()
         self._require_positive("max_span_width", "candidate_ratio", "max_candidates", "head_size", "key_size")
+        self._require_positive("marked_examples")
         self._require(
             "0 or more", lambda count: count >= 0, "num_neighbors", "false_pairs", "marked_pairs", "topic_size"
         )

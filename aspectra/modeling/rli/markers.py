@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from aspectra.modeling.rli.configuration import RliConfig
+from aspectra.modeling.rli.spans import best_of_each_row
 from aspectra.modeling.words import pick
 
 # The words whose embeddings the markers start from: before and after the aspect, before and after the opinion.
@@ -51,6 +52,15 @@ class MarkedReader(nn.Module):
         states = backbone(inputs_embeds=marked, attention_mask=mask.long()).last_hidden_state
         at_markers = pick(states, torch.arange(len(rows), device=rows.device).unsqueeze(1), places)
         return self.output(self.hidden(self.dropout(at_markers.flatten(1))).relu())
+
+
+def examples_to_mark(rows: Tensor, chances: Tensor, is_triplet: Tensor, most: int) -> Tensor:
+    """The numbers of the pairs to learn from: `most` of each row's triplets at random, and its likeliest false pairs.
+
+    Each kind has its own quota, or a sentence with many triplets, where pairing is hardest, would show no false pair.
+    """
+    priority = torch.where(is_triplet, torch.rand_like(chances), chances)
+    return best_of_each_row(2 * rows + is_triplet, priority, most)
 
 
 def insert_markers(tokens: Tensor, markers: Tensor, following: Tensor) -> tuple[Tensor, Tensor]:

@@ -13,7 +13,7 @@ from aspectra.modeling.base import AspectraModel
 from aspectra.modeling.pairs import PairEncoder
 from aspectra.modeling.rli.configuration import RliConfig
 from aspectra.modeling.rli.index import StoreIndex
-from aspectra.modeling.rli.markers import MARKER_WORDS, MarkedReader
+from aspectra.modeling.rli.markers import MARKER_WORDS, MarkedReader, examples_to_mark
 from aspectra.modeling.rli.retrieval import LABEL_SIZE, Retriever
 from aspectra.modeling.rli.spans import ASPECT, INVALID, OPINION, SpanDetector, best_of_each_row, prune
 from aspectra.modeling.rli.topics import TopicHead, TopicTargets, mean_word
@@ -76,7 +76,7 @@ class RliForTripletExtraction(AspectraModel):
         self.retriever = Retriever(config)
         self.classifier = nn.Sequential(  # The F of Eq. 6.
             nn.Linear(config.key_size + LABEL_SIZE, config.head_size),
-            nn.ReLU(),
+            nn.Sequential(nn.ReLU(), nn.Dropout(config.hidden_dropout)),
             nn.Linear(config.head_size, (NONE + 1) * len(config.conventions)),
         )
         self.request = nn.Linear(config.key_size, 1) if is_complete else None
@@ -164,8 +164,11 @@ class RliForTripletExtraction(AspectraModel):
         targets = None if labels is None or probabilities is None else _pair_targets(pairs, labels, probabilities)
         scores, log_chances = logits.softmax(-1), logits.log_softmax(-1)
         if self.marked_reader is not None:
-            priority = -scores[:, NONE].detach() - (targets[:, NONE] if self.training and targets is not None else 0)
-            chosen = best_of_each_row(pairs[:, 0], priority, self.config.marked_pairs)
+            chances = 1 - scores[:, NONE].detach()
+            if self.training and targets is not None:
+                chosen = examples_to_mark(pairs[:, 0], chances, targets[:, NONE] < 0.5, self.config.marked_examples)
+            else:
+                chosen = best_of_each_row(pairs[:, 0], chances, self.config.marked_pairs)
             marked = self.marked_reader(self.backbone, input_ids, attention_mask, word_tokens, pairs[chosen])
             marked = self._of_convention(marked, explicit[pairs[chosen, :1]]).float()
             scores = scores.index_copy(0, chosen, ((logits[chosen] + marked) / 2).softmax(-1))

@@ -20,6 +20,7 @@ class SpanDetector(nn.Module):
         super().__init__()
         self.max_width = config.max_span_width
         self.encoder = SpanEncoder(word_size, config.head_size, config.max_span_width, config.pair_features)
+        self.dropout = nn.Dropout(config.hidden_dropout)
         self.output = nn.Linear(config.head_size, 3 * len(config.conventions))
 
     def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
@@ -28,7 +29,7 @@ class SpanDetector(nn.Module):
         first, last = self.bounds(torch.arange(words.shape[1] * self.max_width, device=words.device).unsqueeze(0))
         exists = last < lengths.unsqueeze(1)
         encoded = self.encoder(words, Spans(row, first, torch.where(exists, last, first)))
-        return self.output(encoded.relu()), exists
+        return self.output(self.dropout(encoded.relu())), exists
 
     def number(self, spans: Spans) -> Tensor:
         return spans.first * self.max_width + spans.last - spans.first

@@ -5,7 +5,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, set_seed
 from aspectra import AspectraError, RliConfig, RliForTripletExtraction, TripletExtractor
 from aspectra.inference.torch_backend import TorchBackend
 from aspectra.modeling.rli.batches import rli_batch
-from aspectra.modeling.rli.markers import insert_markers
+from aspectra.modeling.rli.markers import examples_to_mark, insert_markers
 from aspectra.modeling.rli.modeling import NONE
 from aspectra.modeling.rli.spans import best_of_each_row
 from aspectra.modeling.triplet_targets import training_rows
@@ -78,12 +78,20 @@ def test_markers_stand_around_their_spans(following, expected):
     assert [expected[place] for place in places[0]] == list("[]{}")
 
 
+def test_a_row_with_many_triplets_still_shows_its_likeliest_false_pair():
+    torch.manual_seed(0)
+    rows, is_triplet = torch.tensor([0, 0, 0, 0, 0, 1, 1]), torch.tensor([1, 1, 1, 0, 0, 0, 0]).bool()
+    chances = torch.tensor([0.9, 0.8, 0.7, 0.1, 0.2, 0.4, 0.3])
+    drawn = {tuple(sorted(examples_to_mark(rows, chances, is_triplet, 1).tolist())) for _ in range(50)}
+    assert drawn == {(0, 4, 5), (1, 4, 5), (2, 4, 5)}
+
+
 def test_the_second_reading_has_the_gold_pairs_between_brackets_and_learns(start, tokenizer, labelled):
     examples = [
         labelled("the wine list was not good", ("wine list", "not good", "negative")),
         labelled("great room", ("room", "great", "positive")),
     ]
-    model, batch = start(examples, marked_pairs=1)
+    model, batch = start(examples, marked_pairs=1, marked_examples=1)
     seen = []
     model.backbone.register_forward_pre_hook(lambda _, __, inputs: seen.append(inputs), with_kwargs=True)
     model(**batch).loss.backward()
@@ -91,7 +99,8 @@ def test_the_second_reading_has_the_gold_pairs_between_brackets_and_learns(start
     read = [
         tokenizer.convert_ids_to_tokens(row[mask > 0]) for row, mask in zip(ids, seen[1]["attention_mask"], strict=True)
     ]
-    assert [" ".join(row) for row in read] == [
+    assert len(read) == 3  # The short sentence has room for one candidate pair only.
+    assert [" ".join(row) for row in read[1:]] == [
         "[CLS] the [ wine list ] was { not good } [SEP]",
         "[CLS] { great } [ room ] [SEP]",
     ]
