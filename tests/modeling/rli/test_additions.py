@@ -123,6 +123,16 @@ def test_a_marked_row_scores_alike_with_padding_and_after_saving(kind, tmp_path)
     assert (first_reading.scores != alone.scores).any(1).sum() == 2
 
 
+@pytest.mark.parametrize("head", ["detector.output", "classifier.2"])
+def test_hidden_dropout_acts_in_training_only(head, start, toy_examples):
+    model, batch = start(toy_examples[:2], hidden_dropout=1.0)
+    seen = []
+    model.get_submodule(head).register_forward_pre_hook(lambda _, inputs: seen.append(bool(inputs[0].any())))
+    model(**batch)
+    model.eval()(**batch)
+    assert seen == [False, True]
+
+
 def test_a_window_must_leave_room_for_the_markers(start, toy_examples):
     with pytest.raises(AspectraError, match="room for 124"):
         start(toy_examples[:1], marked_pairs=1)[0].check_window()
