@@ -23,14 +23,18 @@ def vote(triplet: Triplet) -> str:
 def count(model: str, examples: list[Example]) -> Counter[str]:
     counts = Counter[str]()
     predicted = TripletExtractor.load(model).extract([example["text"] for example in examples], evidence=True)
+    retrieved = Counter[tuple[str | None, str | None]]()
     for example, found in zip(examples, predicted, strict=True):
         gold = {key.pair: key.sentiment for key in triplet_keys(example["triplets"])}
         for triplet in found:
+            retrieved.update((neighbor["aspect"], neighbor["opinion"]) for neighbor in triplet["evidence"])
             counts["predictions"] += 1
             counts["predictions that the neighbours' vote agrees with"] += vote(triplet) == triplet["sentiment"]
             if (sentiment := gold.get(key_of(triplet).pair)) not in (None, triplet["sentiment"]):
                 counts["right pairs with the wrong sentiment"] += 1
                 counts["right pairs with the wrong sentiment, where the vote is right"] += vote(triplet) == sentiment
+    counts["neighbours"] = retrieved.total()
+    counts["neighbours that are among the 20 most often retrieved"] = sum(n for _, n in retrieved.most_common(20))
     return counts
 
 

@@ -10,7 +10,7 @@ from aspectra.errors import AspectraError
 from aspectra.modeling.rli.modeling import RliForTripletExtraction
 from aspectra.modeling.rli.retrieval import Retriever
 
-_LEARNING_RATE = 1e-5  # The paper's.
+RETRIEVER_RATE = 1e-5  # The paper's.
 _EPOCHS, _BATCH = 10, 64  # Where only W learns.
 _ENCODER_EPOCHS = 2
 
@@ -41,7 +41,7 @@ def pretrain_relevance(retriever: Retriever, keys: Tensor, labels: Tensor) -> No
     _check(retriever, labels)
     shuffled = keys[torch.randperm(len(keys))]
     least = _LEAST_VARIETY * _distinct_neighbors(retriever, shuffled)
-    optimizer = torch.optim.Adam(retriever.relevance.parameters(), _LEARNING_RATE)
+    optimizer = torch.optim.Adam(retriever.relevance.parameters(), RETRIEVER_RATE)
     for _ in range(_EPOCHS):
         before = deepcopy(retriever.relevance.state_dict())
         same, different = draw_partners(labels)
@@ -58,7 +58,7 @@ def pretrain_encoder(model: RliForTripletExtraction, batches: Sequence[Mapping[s
     """For a new model: train all that the relevance depends on. A triplet's partners come from its own batch."""
     _check(model.retriever, torch.cat([batch["labels"][:, 5] for batch in batches]))
     mixed = [batch for batch in batches if len(batch["labels"][:, 5].unique()) > 1]
-    optimizer = torch.optim.Adam(model.parameters(), _LEARNING_RATE)
+    optimizer = torch.optim.Adam(model.parameters(), RETRIEVER_RATE)
     model.train()
     for _ in range(_ENCODER_EPOCHS):
         for number in torch.randperm(len(mixed)).tolist():

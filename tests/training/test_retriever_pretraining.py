@@ -45,7 +45,7 @@ def retrieval_before_and_after_pretraining():
 
 def test_pretraining_makes_retrieval_follow_the_sentiment_and_stops_before_it_collapses(monkeypatch):
     # These stand for a large set of triplets.
-    monkeypatch.setattr(retriever_pretraining, "_LEARNING_RATE", 1e-3)
+    monkeypatch.setattr(retriever_pretraining, "RETRIEVER_RATE", 1e-3)
     monkeypatch.setattr(retriever_pretraining, "_EPOCHS", 40)
     (accuracy_before, distinct_before), (accuracy, distinct) = retrieval_before_and_after_pretraining()
     assert accuracy > accuracy_before + 0.05
@@ -78,3 +78,17 @@ def test_of_a_new_model_all_that_the_relevance_depends_on_is_pretrained(tiny_bac
     run_training([*flags, "--retriever_pretraining_file", labels, "--output_dir", str(tmp_path / "pretrained")])
     parts = {name.split(".")[0] for name in changed_weights(tmp_path / "plain", tmp_path / "pretrained")}
     assert parts == {"backbone", "pair_encoder", "retriever"}
+
+
+@pytest.mark.parametrize("head_rate", ["1e-2", "1e-3"])
+def test_in_joint_training_w_keeps_the_papers_rate_whatever_the_heads_is(toy_checkpoint, labels, tmp_path, head_rate):
+    one_step = ["--max_steps", "1", "--warmup_steps", "0", "--weight_decay", "0", "--head_learning_rate", head_rate]
+    flags = ["--model", str(toy_checkpoint), "--train_file", labels, "--export", "false", *one_step]
+    run_training([*flags, "--output_dir", str(tmp_path / "out")])
+    before, after = (RliForTripletExtraction.from_pretrained(folder) for folder in (toy_checkpoint, tmp_path / "out"))
+
+    def largest_step(name):  # Adam's first step is as large as the learning rate.
+        return (after.get_parameter(name) - before.get_parameter(name)).abs().max().item()
+
+    assert largest_step("retriever.relevance.weight") == pytest.approx(1e-5, rel=0.1)
+    assert largest_step("classifier.0.weight") == pytest.approx(float(head_rate), rel=0.1)

@@ -17,7 +17,7 @@ from aspectra.modeling.rli.modeling import RliForTripletExtraction
 from aspectra.modeling.triplet_targets import TrainingRow, training_rows
 from aspectra.schema import Example
 from aspectra.text.windows import count_tokens
-from aspectra.training.retriever_pretraining import pretrain_encoder, pretrain_relevance
+from aspectra.training.retriever_pretraining import RETRIEVER_RATE, pretrain_encoder, pretrain_relevance
 from aspectra.training.tasks.triplets import TripletTask
 from aspectra.training.topic_targets import TopicTeacher, sentence_embedder, short_rows
 
@@ -40,6 +40,17 @@ class StoreRefresh(TrainerCallback):
             self.on_train_begin(**kwargs)
 
 
+class RelevanceRate(TrainerCallback):
+    """Shortens each step of W to the paper's learning rate. At the heads', all pairs soon retrieve the same entries."""
+
+    def on_pre_optimizer_step(self, *_: Any, model: RliForTripletExtraction, **__: Any) -> None:
+        self.before = model.retriever.relevance.weight.detach().clone()
+
+    def on_optimizer_step(self, args: Any, *_: Any, model: RliForTripletExtraction, **__: Any) -> None:
+        share = RETRIEVER_RATE / max(args.head_learning_rate, RETRIEVER_RATE)
+        model.retriever.relevance.weight.detach().lerp_(self.before, 1 - share)
+
+
 class RliTask(TripletTask):
     """The store holds the gold rows. The others are learned from, but never retrieved."""
 
@@ -52,7 +63,7 @@ class RliTask(TripletTask):
         most = min(len(stored), self.args.most_stored_sentences or len(stored))
         self._stored = _by_length(stored if most == len(stored) else random.Random(0).sample(stored, most))
         self.store_refresh = StoreRefresh(self._batches(self._stored))
-        self.callbacks.append(self.store_refresh)
+        self.callbacks += self.store_refresh, RelevanceRate()
         self._topics = self._topic_teacher(tokenizer) if self.model.config.topic_size else None
         self.model.config.measured = None  # It was of other weights.
 
