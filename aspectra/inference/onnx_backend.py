@@ -14,6 +14,7 @@ from aspectra.inference.batching import Arrays
 from aspectra.inference.checkpoint import Checkpoint
 
 ORIGIN_KEY = "aspectra.origin"
+_IMPLIED_SETTINGS = {"interpolate_keys": True}  # The values of those that an export or its config does not record.
 
 
 class UnusableOnnxError(AspectraError):
@@ -63,8 +64,8 @@ class OnnxBackend:
         """Raise unless the ONNX model was made under this config, from weights with these digests."""
         if any(self._origin[name] != digest for name, digest in digests.items()):
             raise UnusableOnnxError(self.checkpoint, "was made from other weights", remedy)
-        for name, value in self._origin["settings"].items():
-            if config.get(name) != value:
+        for name, value in (_IMPLIED_SETTINGS | self._origin["settings"]).items():
+            if config.get(name, _IMPLIED_SETTINGS.get(name)) != value:
                 raise UnusableOnnxError(self.checkpoint, f"was made with {name}={value}", remedy)
 
     def run(self, batches: Iterable[Arrays]) -> Iterator[Arrays]:

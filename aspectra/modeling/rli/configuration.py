@@ -22,6 +22,7 @@ class RliConfig(AspectraConfig):
         pair_features: Add each span's mean, the distance and the words between the two, and their product.
         num_neighbors: The paper's L. With 0 there is no retrieval: the paper's Base.
         interpolate_labels: False is the paper's "w/o sentiment".
+        interpolate_keys: With False, Eq. 5 adds only the neighbours' sentiments to a pair's key, and not their keys.
         train_retriever: False is the paper's "w/o joint".
         false_pairs: For each stored sentence, how many of its likeliest pairs that are no triplet to store too.
         marked_pairs: How many of a window's likeliest pairs to read again between marker tokens. Such a model has no
@@ -66,6 +67,7 @@ class RliConfig(AspectraConfig):
         "min_span_score",
         "num_neighbors",
         "interpolate_labels",
+        "interpolate_keys",
     )
 
     convention: str = "explicit"
@@ -79,6 +81,7 @@ class RliConfig(AspectraConfig):
     pair_features: bool = True
     num_neighbors: int = 5
     interpolate_labels: bool = True
+    interpolate_keys: bool = True
     train_retriever: bool = True
     false_pairs: int = 0
     marked_pairs: int = 0

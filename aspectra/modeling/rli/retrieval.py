@@ -88,5 +88,5 @@ class Retriever(nn.Module):
         relevance = (stored * queries.unsqueeze(1)).sum(-1)
         weights = relevance.masked_fill(~found, -1e4).softmax(-1) * found
         values = (weights.unsqueeze(-1) * self.sentiment(labels)).sum(1) * float(self.config.interpolate_labels)
-        mixed = keys + (weights.unsqueeze(-1) * stored).sum(1)
+        mixed = keys + (weights.unsqueeze(-1) * stored).sum(1) if self.config.interpolate_keys else keys
         return torch.cat([mixed, values], -1), Neighbors(entries, labels, weights)

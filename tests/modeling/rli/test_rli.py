@@ -55,8 +55,9 @@ def test_pruning_keeps_the_best_span_and_then_obeys_the_quota_and_the_floor():
     assert [row[kept].tolist() for row, kept in zip(numbers, keep, strict=True)] == [[1, 2], [1], [0, 2]]
 
 
-def test_eq_4_and_5_on_a_worked_case():
-    retriever = Retriever(RliConfig(key_size=4, num_neighbors=2)).eval()
+@pytest.mark.parametrize("with_keys", [True, False])
+def test_eq_4_and_5_on_a_worked_case(with_keys):
+    retriever = Retriever(RliConfig(key_size=4, num_neighbors=2, interpolate_keys=with_keys)).eval()
     retriever.store.fill(torch.eye(4)[:3], torch.tensor([0, 1, 2]))
     with torch.no_grad():
         retriever.relevance.weight.copy_(torch.diag(torch.tensor([2.0, -2.0, 2.0, 2.0])))
@@ -64,7 +65,7 @@ def test_eq_4_and_5_on_a_worked_case():
     mixed, neighbors = retriever(torch.tensor([[1.0, 5.0, 2.0, 0.0]]), torch.tensor([0]), None)
     best = math.e / (math.e + 1)
     assert neighbors.entries.tolist() == [[2, 0]]
-    assert mixed[0, :4].tolist() == pytest.approx([1 + (1 - best), 5, 2 + best, 0])
+    assert mixed[0, :4].tolist() == pytest.approx([1 + (1 - best), 5, 2 + best, 0] if with_keys else [1, 5, 2, 0])
     embeddings = retriever.sentiment.weight
     torch.testing.assert_close(mixed[0, 4:], best * embeddings[2] + (1 - best) * embeddings[0])
 
