@@ -14,6 +14,7 @@ from aspectra import AspectraError, TripletExtractor
 from aspectra.export import onnx_model as export
 from aspectra.inference import extractor as extractor_module
 from aspectra.inference.checkpoint import BUNDLED_TRIPLET_MODEL
+from aspectra.inference.onnx_backend import ORIGIN_KEY
 
 TASK = "aspect-triplet-extraction"
 
@@ -57,6 +58,21 @@ def test_an_export_from_other_settings_is_never_used(toy_copy):
     assert TripletExtractor.load(toy_copy, "cpu").backend.name == "onnx"
     (toy_copy / "config.json").write_text(json.dumps({**config, "num_neighbors": 2}))
     assert TripletExtractor.load(toy_copy, "cpu").backend.name == "torch"
+
+
+@pytest.mark.parametrize(
+    ("setting", "backend"),
+    [({}, "onnx"), ({"interpolate_keys": True}, "onnx"), ({"interpolate_keys": False}, "torch")],
+)
+def test_an_export_that_does_not_record_interpolate_keys_was_made_with_them(toy_copy, setting, backend):
+    exported = onnx.load(toy_copy / "model.onnx")
+    (entry,) = (entry for entry in exported.metadata_props if entry.key == ORIGIN_KEY)
+    origin, config = json.loads(entry.value), json.loads((toy_copy / "config.json").read_text())
+    del origin["settings"]["interpolate_keys"], config["interpolate_keys"]
+    entry.value = json.dumps(origin)
+    onnx.save(exported, toy_copy / "model.onnx")
+    (toy_copy / "config.json").write_text(json.dumps(config | setting))
+    assert TripletExtractor.load(toy_copy, "cpu").backend.name == backend
 
 
 def test_a_damaged_or_missing_export_leaves_pytorch(toy_copy):
