@@ -19,21 +19,16 @@ from pathlib import Path
 
 from aspectra import TripletExtractor
 from aspectra.data_scripts.corpora.cited_sentences import Row, read_cited_sentences
+from aspectra.evaluation.matching import key_of
 from aspectra.schema import Triplet
+from aspectra.text.offsets import overlap
 
 TABLE = Path(__file__).with_name("probes") / "kinds.tsv"
 
 
 def span_passes(mark: Row, points: list[Triplet]) -> bool:
-    def overlaps(start: int | None, end: int | None) -> bool:
-        return start is not None and end is not None and start < int(mark["span_end"]) and int(mark["span_start"]) < end
-
-    found = {
-        point["sentiment"]
-        for point in points
-        if overlaps(point["opinion_start"], point["opinion_end"])
-        or overlaps(point["aspect_start"], point["aspect_end"])
-    }
+    span = int(mark["span_start"]), int(mark["span_end"])
+    found = {point["sentiment"] for point in points if any(overlap(span, term) for term in key_of(point).pair)}
     if mark["sentiment"] == "not positive":
         return "positive" not in found
     return found - {"neutral"} == {mark["sentiment"]}

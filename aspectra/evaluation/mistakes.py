@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from aspectra.evaluation.matching import Key, PerText, key_of, paired_keys, whole_triplet
 from aspectra.schema import Example, Label, Span, Triplet
+from aspectra.text.offsets import overlap
 
 KINDS = ("sentiment", "boundary", "unnamed", "pairing", "spurious", "missed")
 
@@ -20,7 +21,7 @@ class Mistake(TypedDict):
 
 
 def _intersect(first: Span | None, second: Span | None) -> bool:
-    return first[0] < second[1] and second[0] < first[1] if first and second else first == second
+    return first == second or overlap(first, second)
 
 
 # In order: a closer match is made first.

@@ -8,6 +8,7 @@ import numpy as np
 from aspectra.evaluation.calibration import rescale
 from aspectra.inference.batching import Arrays
 from aspectra.schema import SENTIMENTS, Span, Triplet
+from aspectra.text.offsets import overlap
 from aspectra.text.windows import Window
 
 Rescaling = tuple[float, float]  # The scale and shift of a calibration.
@@ -78,7 +79,7 @@ def drop_duplicates(triplets: Iterable[Triplet]) -> list[Triplet]:
     for triplet in sorted(triplets, key=lambda triplet: (-triplet["score"], _position(triplet))):
         opinion, aspect = range(triplet["opinion_start"], triplet["opinion_end"]), _aspect(triplet)
         others = (other for i in aspects_at.keys() & opinion for other in aspects_at[i])
-        if not any(not (aspect and other) or (aspect[0] < other[1] and other[0] < aspect[1]) for other in others):
+        if not any(not (aspect and other) or overlap(aspect, other) for other in others):
             kept.append(triplet)
             for i in opinion:
                 aspects_at.setdefault(i, []).append(aspect)

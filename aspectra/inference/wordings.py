@@ -52,7 +52,7 @@ def _overlapping(pairs: list[_Pair], term: str) -> list[list[_Pair]]:
     groups: dict[Span, list[_Pair]] = {}
     for pair in pairs:
         span = getattr(pair, term)
-        groups.setdefault(next((lead for lead in groups if _overlap(lead, span)), span), []).append(pair)
+        groups.setdefault(next((lead for lead in groups if _share_a_word(lead, span)), span), []).append(pair)
     return list(groups.values())
 
 
@@ -62,7 +62,7 @@ def _points(wordings: list[_Pair]) -> Iterator[Candidate]:
     label = totals.index(max(totals))
     opinion = wordings[0].opinion
     unnamed = [pair for pair in wordings if pair.aspect is None]
-    named = [pair for pair in wordings if pair.aspect and not _overlap(pair.aspect, opinion)]
+    named = [pair for pair in wordings if pair.aspect and not _share_a_word(pair.aspect, opinion)]
     aspects = sorted(_overlapping(named, "aspect"), key=_chance, reverse=True)
     if not aspects or _chance(unnamed) >= _chance(named):
         aspects = []
@@ -85,5 +85,6 @@ def _chance(pairs: list[_Pair]) -> float:
     return sum(pair.chance for pair in pairs)
 
 
-def _overlap(a: Span, b: Span) -> bool:
+def _share_a_word(a: Span, b: Span) -> bool:
+    """These spans are first and last words, not offsets."""
     return a[0] <= b[1] and b[0] <= a[1]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from aspectra.evaluation.matching import key_of
 from aspectra.schema import OVERALL, Sentiment, Span, Triplet
+from aspectra.text.offsets import overlap
 
 _MAX_WORDS = 6
 _SENTENCE = re.compile(r"(?:[^.!?;\r\n•]|\.(?=\w))+")
@@ -45,9 +46,8 @@ def as_sentence(text: str, item: BareItem) -> str:
 
 def lies_in(item: BareItem, result: Mapping[str, Any]) -> bool:
     """Whether a result's aspect or opinion overlaps the item."""
-    start, end = item.phrase
     terms = (term for term in ("aspect", "opinion") if result.get(term))
-    return any(result[f"{term}_start"] < end and start < result[f"{term}_end"] for term in terms)
+    return any(overlap(item.phrase, (result[f"{term}_start"], result[f"{term}_end"])) for term in terms)
 
 
 def is_judged(item: BareItem, found: Sequence[Triplet], in_sentence: Sequence[Triplet]) -> bool:

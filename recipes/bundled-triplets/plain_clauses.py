@@ -13,6 +13,8 @@ from typing import Any
 
 from aspectra.data_scripts import load_corpus
 from aspectra.data_scripts.label_files import write_json_lines
+from aspectra.evaluation.matching import key_of
+from aspectra.text.offsets import overlap
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import content_key, lower_words
 
@@ -35,12 +37,12 @@ def is_plain(clause: str) -> bool:
 
 def plain_clauses(review: Any) -> Iterator[str]:
     text, labels = review["text"], review["triplets"]
-    terms = [(label[f"{term}_start"], label[f"{term}_end"]) for label in labels for term in ("aspect", "opinion")]
+    terms = [term for label in labels for term in key_of(label).pair]
     for first, last in split_sentences(text):
         cuts = [first, *(offset for joint in JOINT.finditer(text, first, last) for offset in joint.span()), last]
         for start, end in zip(cuts[::2], cuts[1::2], strict=True):
             clause = text[start:end].strip(" .\n")
-            if not any(a is not None and a < end and start < b for a, b in terms) and is_plain(clause):
+            if not any(overlap(term, (start, end)) for term in terms) and is_plain(clause):
                 yield clause[0].upper() + clause[1:] + "." * (clause[-1] not in "!?")
 
 

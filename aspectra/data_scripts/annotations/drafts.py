@@ -18,6 +18,7 @@ from aspectra.tables import Review
 from aspectra.tables.writers.results import Layout, Pair
 from aspectra.tables.writers.xlsx import SHEET_ROWS, cell_text, new_workbook
 from aspectra.text.mentions import name_words
+from aspectra.text.offsets import overlap
 from aspectra.text.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ def _rows(draft: Draft) -> Iterator[dict[str, Any]]:
     for point in sorted(draft.points, key=lambda point: point["opinion_start"]):
         terms = key_of(point).pair
         start, end = min(span[0] for span in terms if span), max(span[1] for span in terms if span)
-        around = [(start, end), *(span for span in sentences if span[0] < end and start < span[1])]
+        around = [(start, end), *(span for span in sentences if overlap(span, (start, end)))]
         cells = {key: point.get(key) for key in (*_TYPED_IN, "score")}
         cells["sentiment"] = REQUEST if point.get("request") else point["sentiment"]
         rows.append((Drafted((min(around)[0], max(end for _, end in around)), *terms), cells))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from aspectra.schema import Span
 from aspectra.text.mentions import Mentions, name_words
+from aspectra.text.offsets import overlap
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import WORD
 
@@ -67,7 +68,7 @@ def partner_sentences(text: str, within: Sequence[Span], *terms: Sequence[Span |
     if len(outside) != 1:
         return []
     homes = [sentence for sentence in _sentences(text) if inside(outside[0], [sentence])]
-    return [] if any(home[0] < end and start < home[1] for home in homes for start, end in within) else homes
+    return [] if any(overlap(home, span) for home in homes for span in within) else homes
 
 
 def likeliest_pairs(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from aspectra.schema import Span, Triplet
+from aspectra.text.offsets import overlap
 from aspectra.text.plain import PlainText
 from aspectra.text.sentences import plain_sentences
 from aspectra.text.words import WORD, word_form
@@ -17,7 +18,7 @@ class _Passage(NamedTuple):
     key: tuple[str, ...]  # Equal for copies that differ only in case, spacing, markup or closing stops.
 
     def holds(self, start: int | None, end: int | None) -> bool:
-        return start is not None and end is not None and self.words[0][0] < end and start < self.words[-1][1]
+        return start is not None and end is not None and overlap((start, end), (self.words[0][0], self.words[-1][1]))
 
 
 class CorrectedPassages:

@@ -11,6 +11,7 @@ from aspectra.inference.corrections.passages import CorrectedPassages
 from aspectra.inference.corrections.votes import NeighborVotes, Outcome
 from aspectra.inference.decoding import in_text_order
 from aspectra.schema import Example, Label, PointVectors, Span, Triplet
+from aspectra.text.offsets import overlap
 from aspectra.text.sentences import split_sentences
 
 LOWEST_CANDIDATE = 0.02  # The lowest score of a point that votes, or that votes can raise.
@@ -66,14 +67,10 @@ def _outcomes(candidates: list[Triplet], labels: list[Label], is_complete: bool)
     free = {key_of(label): label for label in labels}
     for candidate in sorted(candidates, key=lambda candidate: -candidate["score"]):
         own = key_of(candidate)
-        said = [key for key in free if _overlap(key.opinion, own.opinion)]
-        paired = [key for key in said if _overlap(key.aspect, own.aspect)]
+        said = [key for key in free if overlap(key.opinion, own.opinion)]
+        paired = [key for key in said if overlap(key.aspect, own.aspect)]
         fits = paired or (said if is_complete else [])
         yield Outcome(candidate, free.pop(fits[0]) if fits else None)
-
-
-def _overlap(a: Span | None, b: Span | None) -> bool:
-    return a is not None and b is not None and a[0] < b[1] and b[0] < a[1]
 
 
 def _as_point(label: Any, twin: Any, model: ModelTraits) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from aspectra.schema import Example, Label
+from aspectra.text.offsets import overlap
 from aspectra.text.sentences import split_sentences
 from aspectra.text.words import WORD, word_form
 
@@ -60,7 +61,7 @@ def _mapped(label: Any, text: str, words: list[_Word], offset: int) -> Label | N
         if label[term] is None:
             return None
         start, end = label[f"{term}_start"] - offset, label[f"{term}_end"] - offset
-        inside = [i for i, word in enumerate(words) if word.start < end and start < word.end]
+        inside = [i for i, word in enumerate(words) if overlap((word.start, word.end), (start, end))]
         if start < 0 or end > len(text) or not inside:
             return None
         spans.append(range(inside[0], inside[-1] + 1))

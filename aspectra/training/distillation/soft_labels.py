@@ -10,6 +10,7 @@ import numpy as np
 from aspectra.errors import AspectraError
 from aspectra.inference import TripletExtractor
 from aspectra.schema import SENTIMENTS, Convention, Example, Triplet
+from aspectra.text.offsets import overlap
 
 _FLOOR, _KEPT = 0.02, 0.04  # The lowest probability of one teacher's pair, and of a label.
 
@@ -56,8 +57,8 @@ def consolidate(pairs: Iterable[Triplet], teachers: int) -> list[Any]:
 
 
 def _is_same_triplet(one: _Terms, other: _Terms) -> bool:
-    aspects_agree = one[:2] == other[:2] or (one[0] < other[1] and other[0] < one[1])
-    return aspects_agree and one[2] < other[3] and other[2] < one[3]
+    aspects_agree = one[:2] == other[:2] or overlap(one[:2], other[:2])
+    return aspects_agree and overlap(one[2:], other[2:])
 
 
 def harden(example: Example) -> Example:
